@@ -1,0 +1,1 @@
+"""The ways in and out. They translate, and decide nothing."""

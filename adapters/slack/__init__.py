@@ -1,0 +1,1 @@
+"""Slack, through Bolt and Socket Mode."""

@@ -1,0 +1,1 @@
+"""The `imitate` program: its commands, its chat and the wiring."""

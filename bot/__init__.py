@@ -1,0 +1,1 @@
+"""What the bot does. It knows no platform and no Redis key."""

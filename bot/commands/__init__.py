@@ -1,0 +1,1 @@
+"""Every command and button, written once for all platforms."""

@@ -1,0 +1,41 @@
+"""What the bot says, before an adapter dresses it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+MAX_BUTTON_ID = 100
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    id: str  # all that a press needs, so buttons outlive a restart
+    danger: bool = False
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+
+
+class Delivery(Enum):
+    PRIVATE = auto()  # a new message that only the asker sees
+    PUBLIC = auto()  # a new message in the asker's channel or thread
+    REPLACE = auto()  # takes the place of the message whose button was pressed
+    REMOVE = auto()  # deletes that message
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Every string is plain text, which an adapter must keep from pinging, linking or formatting.
+
+    Custom emoji are the one markup to show. A public reply fits one message; a private one may not.
+    """
+
+    text: str
+    label: str = ""  # small print under the text
+    chart: str = ""  # lines for a fixed-width font
+    buttons: tuple[Button, ...] = ()
+    file: File | None = None  # for the asker alone
+    delivery: Delivery = Delivery.PRIVATE

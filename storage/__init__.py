@@ -1,0 +1,1 @@
+"""Redis, and nothing about chat."""
