@@ -1,0 +1,34 @@
+"""What the fake platforms share."""
+
+import asyncio
+import inspect
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Post:
+    """A message of the bot's, as a person would read it: escapes are undone."""
+
+    id: str
+    channel: str
+    text: str = ""
+    label: str = ""
+    chart: str = ""
+    thread: str = ""
+    only_for: str | None = None  # the one member who can see it, or None if it is public
+    buttons: dict[str, str] = field(default_factory=dict)  # label to id
+    danger: set[str] = field(default_factory=set)  # labels of the danger-styled buttons
+    file: bytes | None = None
+    deleted: bool = False
+
+
+async def eventually(condition, timeout=10):
+    """Wait until `condition`, plain or async, gives something true, and return that."""
+    async with asyncio.timeout(timeout):
+        while True:
+            result = condition()
+            if inspect.isawaitable(result):
+                result = await result
+            if result:
+                return result
+            await asyncio.sleep(0.01)
