@@ -1,0 +1,9 @@
+"""Failures of the store. The message of each is one sentence with the fix."""
+
+
+class StoreError(Exception):
+    pass
+
+
+class StoreAway(StoreError):
+    """Redis cannot do this now, and the same call may work later."""
