@@ -1,0 +1,75 @@
+"""Slack's messages as the bot's. No Slack library is imported, so the export reader can use it."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from bot.message import Message
+
+SLACKBOT = "USLACKBOT"
+
+_SPOKEN = frozenset({None, "thread_broadcast", "file_share", "me_message"})
+_TAG = re.compile(r"<([^<>|]*)(?:\|[^<>]*)?>")
+
+
+def message_id(channel: str, ts: str) -> str:
+    """A `ts` is unique only within its channel."""
+    return f"{channel}-{ts}"
+
+
+def milliseconds(ts: str) -> int:
+    seconds, _, fraction = ts.partition(".")
+    return int(seconds + fraction[:3].ljust(3, "0"))
+
+
+def decode(text: str) -> str:
+    """Slack's markup as the neutral one. Escapes go last, or `&lt;` would open a tag."""
+    if "<" in text:
+        text = _TAG.sub(_neutral_tag, text)
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def _neutral_tag(match: re.Match[str]) -> str:
+    target = match[1]
+    if target.startswith(("@", "#")):
+        return f"<{target}>"
+    if target.startswith("!"):
+        return ""
+    # The bot drops web addresses, so `mailto:`, `tel:` and the rest are made to look like one.
+    # The spaces keep a link from taking the words that touch it along.
+    url = target if target.startswith(("http://", "https://")) else f"https://{target}"
+    before = match.string[match.start() - 1 : match.start()]
+    after = match.string[match.end() : match.end() + 1]
+    return " " * before.isalnum() + url.replace(" ", "%20") + " " * after.isalnum()
+
+
+def to_message(channel: str, payload: Mapping[str, Any]) -> Message | None:
+    """None for what is not a person's words: bots, notices, tombstones and the like."""
+    author = payload.get("user")
+    if not author or author == SLACKBOT or payload.get("bot_id"):
+        return None
+    subtype = payload.get("subtype")
+    if subtype not in _SPOKEN:
+        return None
+    text = payload.get("text") or ""
+    # Old exports hold Slack's own wording here: "<@U1|ann> uploaded a file: ...".
+    if subtype == "file_share" and text.startswith(f"<@{author}") and " a file: <" in text:
+        return None
+    ts = payload["ts"]
+    parent = payload.get("thread_ts", ts)
+    edit = payload.get("edited")
+    profile = payload.get("user_profile")
+    return Message(
+        id=message_id(channel, ts),
+        author=author,
+        text=decode(text),
+        channel=channel,
+        thread="" if parent == ts else parent,
+        at=milliseconds(ts),
+        edited=milliseconds(edit["ts"]) if edit else 0,
+        name=display_name(profile) if profile else "",
+    )
+
+
+def display_name(profile: Mapping[str, Any]) -> str:
+    return profile.get("display_name") or profile.get("real_name") or ""
