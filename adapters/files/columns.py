@@ -1,0 +1,64 @@
+"""Which column of a table, or key of a JSON object, holds what."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from adapters.files.source import ReadOptions
+from bot.errors import Refusal
+
+# The usual names, best first, without case, spaces or punctuation.
+TEXT = """text fulltext messagetext reviewtext commenttext tweettext posttext content contents
+    messagecontent body messagebody reviewbody commentbody message msg review comment tweet post
+    selftext reviewstext reviewcontent sentence utterance dialogue quote line comments reviews
+    messages description"""
+AUTHOR = """author authorname username user sender sendername from fromname screenname
+    userscreenname speaker reviewer reviewername profilename nick nickname handle displayname
+    character person who by name authorid userid senderid fromid reviewerid customerid"""
+ID = "id messageid msgid idstr tweetid reviewid commentid postid guid uuid"
+DATE = "ts timestamp datetime date createdat created createdutc sentat sent time timestampms"
+CHANNEL = "channel channelid channelname room chat chatid conversation conversationid"
+
+
+class Columns(NamedTuple):
+    """Positions in the header, or None."""
+
+    text: int | None
+    author: int | None
+    id: int | None
+    date: int | None
+    channel: int | None
+
+
+def find_columns(header: Sequence[str], options: ReadOptions) -> Columns:
+    positions = {plain(name): index for index, name in reversed(list(enumerate(header)))}
+
+    def find(usual: str, chosen: str | None = None) -> int | None:
+        names = [plain(chosen)] if chosen else usual.split()
+        return next((positions[name] for name in names if name in positions), None)
+
+    return Columns(
+        find(TEXT, options.text_column),
+        find(AUTHOR, options.author_column),
+        find(ID),
+        find(DATE),
+        find(CHANNEL),
+    )
+
+
+def require(columns: Columns, header: Sequence[str], options: ReadOptions, place: str) -> None:
+    """Refuse a header that lacks a column which this import needs."""
+    if columns.text is None:
+        missing, fix = options.text_column or "text", "--text-column"
+    elif columns.author is None and (options.author or options.author_column):
+        missing, fix = options.author_column or "author", "--author-column"
+    elif columns.author is None and not options.voice:
+        missing, fix = "author", "--author-column, or name one voice with --as"
+    else:
+        return
+    found = ", ".join(repr(name[:30]) for name in header[:20])
+    raise Refusal(f"{place}: no {missing} column among {found}, so choose one with {fix}.")
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())

@@ -1,0 +1,96 @@
+"""JSON Lines: an object a line."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+import msgspec
+
+from adapters.files.columns import find_columns, require
+from adapters.files.rows import BAD_ROW, Row, to_messages
+from adapters.files.source import Source
+from adapters.files.stream import MAX_LINE, Stream
+from bot.errors import Refusal
+from bot.message import Message
+
+INVALID = (msgspec.DecodeError, UnicodeError, RecursionError)
+
+
+def recognises(stream: Stream) -> bool:
+    return stream.suffix in (".jsonl", ".ndjson") or stream.head.lstrip().startswith(b"{")
+
+
+def read(stream: Stream, source: Source) -> Iterator[Message]:
+    return to_messages(chain.from_iterable(_row_blocks(stream, source)), source)
+
+
+def row_type(objects: Iterable[dict[str, Any]], source: Source) -> type[Row]:
+    """A `Row` that decodes from the keys which these objects use."""
+    keys = list(dict.fromkeys(chain.from_iterable(objects)))
+    columns = find_columns(keys, source.options)
+    require(columns, keys, source.options, source.name)
+    rename: dict[str, str] = {}
+    for field, index in columns._asdict().items():
+        absent = index is None or keys[index] in rename.values()
+        rename[field] = f"no {field}" if absent else keys[index]
+    fields = [(field, Any, None) for field in rename]
+    return msgspec.defstruct("FileRow", fields, bases=(Row,), rename=rename)
+
+
+def _row_blocks(stream: Stream, source: Source) -> Iterator[list[Row]]:
+    decoder = None
+    for line, block in _whole_lines(stream):
+        if block.isspace():
+            continue
+        if not block.endswith(b"\n") and _is_cut(block):
+            raise stream.cut_off(f"line {line}")
+        decoder = decoder or _decoder(block, line, source)
+        try:
+            yield decoder.decode_lines(block)
+        except INVALID:
+            rows = list(_each(block, decoder))
+            source.skipped[BAD_ROW] += rows.count(None)
+            yield [row for row in rows if row is not None]
+
+
+def _whole_lines(stream: Stream) -> Iterator[tuple[int, bytes]]:
+    """Blocks that end where a line does, each with the number of its first line."""
+    rest, line = b"", 1
+    for data in stream.json_blocks():
+        if len(rest) + len(data.partition(b"\n")[0]) > MAX_LINE:
+            raise stream.too_long(f"line {line}")
+        data = rest + data
+        end = data.rfind(b"\n") + 1
+        rest = data[end:]
+        if end:
+            yield line, data[:end]
+            line += data.count(b"\n")
+    if rest:
+        yield line, rest
+
+
+def _decoder(block: bytes, line: int, source: Source) -> msgspec.json.Decoder[Row]:
+    objects = [found for found in _each(block, msgspec.json.Decoder(dict)) if found]
+    if not objects:
+        raise Refusal(
+            f"{source.name}, line {line}: not a JSON object, "
+            "so check the file or name its format with --format."
+        )
+    return msgspec.json.Decoder(row_type(objects, source))
+
+
+def _each(block: bytes, decoder: msgspec.json.Decoder[Any]) -> Iterator[Any]:
+    """Each line's value, or None for a bad one."""
+    for line in filter(bytes.strip, block.split(b"\n")):
+        try:
+            yield decoder.decode(line)
+        except INVALID:
+            yield None
+
+
+def _is_cut(last_line: bytes) -> bool:
+    try:
+        msgspec.json.decode(last_line)
+    except INVALID as error:
+        return "truncated" in str(error)
+    return False

@@ -1,0 +1,97 @@
+"""Messages from the formats that have no platform's ids."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from xxhash import xxh3_64_hexdigest as digest
+
+from adapters.files.source import Source
+from bot.message import Message
+
+if TYPE_CHECKING:
+    import sqlite3
+
+BAD_ROW = "bad row"
+NO_TEXT = "no text"
+KEYS_IN_MEMORY = 150_000
+
+
+class Row(msgspec.Struct, gc=False):
+    """Values as the file has them. The last three only tell like messages apart."""
+
+    text: Any = None
+    author: Any = None
+    id: Any = None
+    date: Any = None
+    channel: Any = None
+
+
+def to_messages(rows: Iterable[Row], source: Source) -> Iterator[Message]:
+    """An id depends on the row alone, so it outlasts a file's growing, sorting or renaming."""
+    names, skipped = source.names, source.skipped
+    nobody = source.options.voice or ""
+    with closing(Repeats()) as repeats:
+        for row in rows:
+            text, author = row.text, row.author
+            if type(text) is not str:
+                text = _spelled(text)
+            if not (text := text.strip()):
+                skipped[NO_TEXT] += 1
+                continue
+            if type(author) is not str:
+                author = _spelled(author)
+            if not (author := author.strip() or nobody):
+                skipped["no author"] += 1
+                continue
+            if author not in names:
+                names[author] = author
+            own = "" if row.id is None else row.id
+            key = digest(f"{own}\0{row.date or ''}\0{row.channel or ''}\0{author}\0{text}".encode())
+            if own == "" and (earlier := repeats.count(key)):
+                key = digest(f"{key}\0{earlier}".encode())
+            yield Message(key, author, text, "", "", 0, 0, names[author])
+
+
+def _spelled(value: object) -> str:
+    """A number as text, or a nested author's name."""
+    if isinstance(value, dict):
+        keys = ("username", "screen_name", "login", "name", "id")
+        value = next((value[key] for key in keys if value.get(key)), None)
+    return str(value) if type(value) in (str, int, float) else ""
+
+
+class Repeats:
+    """How often each key came before. Keys past a fixed number are counted on disk."""
+
+    def __init__(self) -> None:
+        self._counts: dict[int, int] = {}
+        self._disk: sqlite3.Connection | None = None
+
+    def count(self, key: str) -> int:
+        number = int(key, 16) >> 1
+        earlier = self._counts.get(number, 0)
+        if earlier or len(self._counts) < KEYS_IN_MEMORY:
+            self._counts[number] = earlier + 1
+            return earlier
+        disk = self._disk = self._disk or _temporary_table()
+        if disk.execute("INSERT OR IGNORE INTO seen VALUES (?, 0)", (number,)).rowcount:
+            return 0
+        disk.execute("UPDATE seen SET n = n + 1 WHERE key = ?", (number,))
+        return int(disk.execute("SELECT n FROM seen WHERE key = ?", (number,)).fetchone()[0])
+
+    def close(self) -> None:
+        if self._disk:
+            self._disk.close()
+
+
+def _temporary_table() -> "sqlite3.Connection":
+    import sqlite3
+
+    disk = sqlite3.connect("", check_same_thread=False)
+    disk.executescript(
+        "PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000;"
+        "CREATE TABLE seen (key INTEGER PRIMARY KEY, n INTEGER)"
+    )
+    return disk

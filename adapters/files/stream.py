@@ -1,0 +1,139 @@
+"""A file's bytes, read once from start to end, within the limits."""
+
+import codecs
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Protocol
+from zipfile import BadZipFile
+
+from bot.errors import Refusal
+
+MIB = 1 << 20
+BLOCK = 1 << 17
+MAX_LINE = MIB
+MAX_RATIO = 200
+RATIO_FROM = 16 * MIB  # below this, any ratio is harmless
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+class Stream:
+    """`head` is the first block, by which a format is recognised. Reading still starts at 0."""
+
+    def __init__(self, name: str, raw: Readable, size: int, path: Path | None = None) -> None:
+        self.name = name
+        self.path = path  # if the bytes are those of a file on disk
+        self.position = 0
+        self._raw = raw
+        self._size = size
+        self.head = self._fetch(BLOCK)
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name.lower().removesuffix(".gz")).suffix
+
+    def progress(self) -> float:
+        return min(1.0, self.position / self._size) if self._size else 0.0
+
+    def read(self, size: int = BLOCK, /) -> bytes:
+        data = self.head[self.position : self.position + size] or self._fetch(size)
+        self.position += len(data)
+        return data
+
+    def seek(self, offset: int, /) -> int:
+        """gzip's file protocol asks for this, but calls it only to rewind."""
+        raise io.UnsupportedOperation
+
+    def preview(self) -> list[str]:
+        """The first lines, as text."""
+        text = self.head.decode(_encoding(self.head), "replace").lstrip("\ufeff")
+        return io.StringIO(text, newline=None).readlines()
+
+    def json_blocks(self) -> Iterator[bytes]:
+        """The bytes as UTF-8 without a BOM."""
+        blocks = iter(self.read, b"")
+        if (encoding := json.detect_encoding(self.head)) == "utf-8":
+            return blocks
+        return (text.encode() for text in codecs.iterdecode(blocks, encoding, "replace"))
+
+    def lines(self) -> Iterator[str]:
+        """The text's lines. Each ends in a plain newline, except perhaps the last."""
+        return chain.from_iterable(self._line_blocks())
+
+    def too_long(self, place: str) -> Refusal:
+        return Refusal(
+            f"{self.name}, {place}: longer than the limit of {MAX_LINE // MIB} MiB, "
+            "so shorten or remove it."
+        )
+
+    def cut_off(self, place: str) -> Refusal:
+        return Refusal(f"{self.name} is cut off at {place}, so export or copy it again.")
+
+    def _line_blocks(self) -> Iterator[list[str]]:
+        rest, count = "", 0
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        for text in self._texts():
+            lines = io.StringIO(rest + newlines.decode(text.replace("\0", " "))).readlines()
+            if lines and len(lines[0]) > MAX_LINE:
+                raise self.too_long(f"line {count + 1}")
+            rest = lines.pop() if lines and not lines[-1].endswith("\n") else ""
+            count += len(lines)
+            yield lines
+        if rest := rest + newlines.decode("", final=True):
+            yield [rest]
+
+    def _texts(self) -> Iterator[str]:
+        # ASCII says nothing of the encoding, so the first block with anything else decides.
+        blocks = iter(self.read, b"")
+        for block in blocks:
+            if block.isascii() and b"\0" not in block:
+                yield block.decode()
+            else:
+                block += next(blocks, b"")
+                for text in codecs.iterdecode(chain([block], blocks), _encoding(block), "replace"):
+                    yield text.replace("\ufeff", "")
+
+    def _fetch(self, size: int) -> bytes:
+        try:
+            return self._raw.read(size)
+        except EOFError:
+            raise self.cut_off(f"byte {self.position:,} of its contents") from None
+        except (OSError, zlib.error, BadZipFile) as error:
+            raise Refusal(
+                f"{self.name} is damaged after byte {self.position:,} ({error}), so copy it again."
+            ) from None
+
+
+class Gunzipped(Stream):
+    def __init__(self, packed: Stream) -> None:
+        self._packed = packed
+        super().__init__(packed.name, gzip.GzipFile(fileobj=packed, mode="rb"), 0)
+
+    def progress(self) -> float:
+        return self._packed.progress()
+
+    def read(self, size: int = BLOCK, /) -> bytes:
+        check_expansion(self.name, self._packed.position, self.position)
+        return super().read(size)
+
+
+def check_expansion(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(RATIO_FROM, packed * MAX_RATIO):
+        raise Refusal(
+            f"{name} expands past the limit of {MAX_RATIO} times its size, "
+            "so unpack it yourself if you trust it."
+        )
+
+
+def _encoding(sample: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(sample).best()
+    return match.encoding if match else "utf-8"
