@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 BAD_ROW = "bad row"
 NO_TEXT = "no text"
+BOT = "bot"
+NOTICE = "notice"
+PRIVATE = "direct message or private thread"
 KEYS_IN_MEMORY = 150_000
 
 
@@ -31,7 +34,7 @@ class Row(msgspec.Struct, gc=False):
 def to_messages(rows: Iterable[Row], source: Source) -> Iterator[Message]:
     """An id depends on the row alone, so it outlasts a file's growing, sorting or renaming."""
     names, skipped = source.names, source.skipped
-    nobody = source.options.voice or ""
+    nobody = (source.options.voice or "").casefold()
     with closing(Repeats()) as repeats:
         for row in rows:
             text, author = row.text, row.author

@@ -1,7 +1,7 @@
 """What an import is asked to read, and what it gets from each file."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
 from bot.message import Message
@@ -30,3 +30,4 @@ class Source:
     messages: Iterator[Message] = field(default_factory=lambda: iter(()))
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     names: dict[str, str] = field(default_factory=dict)  # display names by id
+    aliases: dict[str, Collection[str]] = field(default_factory=dict)  # other names, for --author

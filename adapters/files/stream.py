@@ -6,8 +6,11 @@ import io
 import json
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Protocol
 from zipfile import BadZipFile
 
@@ -18,6 +21,7 @@ BLOCK = 1 << 17
 MAX_LINE = MIB
 MAX_RATIO = 200
 RATIO_FROM = 16 * MIB  # below this, any ratio is harmless
+MAX_UNPACKED = 4 << 30
 
 
 class Readable(Protocol):
@@ -51,10 +55,16 @@ class Stream:
         """gzip's file protocol asks for this, but calls it only to rewind."""
         raise io.UnsupportedOperation
 
+    @cached_property
     def preview(self) -> list[str]:
-        """The first lines, as text."""
-        text = self.head.decode(_encoding(self.head), "replace").lstrip("\ufeff")
-        return io.StringIO(text, newline=None).readlines()
+        """The first lines, or none if this is not text."""
+        encoding = _encoding(self.head)
+        text = self.head.decode(encoding, "replace") if encoding else ""
+        return io.StringIO(text.replace("\ufeff", ""), newline=None).readlines()
+
+    @cached_property
+    def json_head(self) -> str:
+        return self.head.decode(json.detect_encoding(self.head), "replace").lstrip()
 
     def json_blocks(self) -> Iterator[bytes]:
         """The bytes as UTF-8 without a BOM."""
@@ -66,6 +76,20 @@ class Stream:
     def lines(self) -> Iterator[str]:
         """The text's lines. Each ends in a plain newline, except perhaps the last."""
         return chain.from_iterable(self._line_blocks())
+
+    @contextmanager
+    def on_disk(self) -> Iterator[Path]:
+        """For the formats that cannot be read in order. A pipe is copied to a private folder."""
+        if self.path:
+            yield self.path
+            return
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "copy")
+            with path.open("wb") as copy:
+                for block in iter(self.read, b""):
+                    check_unpacked(self.name, self.position)
+                    copy.write(block)
+            yield path
 
     def too_long(self, place: str) -> Refusal:
         return Refusal(
@@ -97,7 +121,8 @@ class Stream:
                 yield block.decode()
             else:
                 block += next(blocks, b"")
-                for text in codecs.iterdecode(chain([block], blocks), _encoding(block), "replace"):
+                encoding = _encoding(block) or "utf-8"
+                for text in codecs.iterdecode(chain([block], blocks), encoding, "replace"):
                     yield text.replace("\ufeff", "")
 
     def _fetch(self, size: int) -> bytes:
@@ -132,8 +157,16 @@ def check_expansion(name: str, packed: int, unpacked: int) -> None:
         )
 
 
-def _encoding(sample: bytes) -> str:
-    from charset_normalizer import from_bytes
+def check_unpacked(name: str, size: int) -> None:
+    if size > MAX_UNPACKED:
+        raise Refusal(
+            f"{name} expands past the limit of {MAX_UNPACKED >> 30} GiB, "
+            "so unpack it yourself and import it from disk."
+        )
 
-    match = from_bytes(sample).best()
-    return match.encoding if match else "utf-8"
+
+def _encoding(sample: bytes) -> str | None:
+    """None for what is not text."""
+    import chardet
+
+    return chardet.detect(sample, prefer_superset=True)["encoding"]

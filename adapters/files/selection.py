@@ -1,0 +1,75 @@
+"""What --author, --sentences and --as do to the messages of any format."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+from xxhash import xxh3_64_hexdigest as digest
+
+from adapters.files import sentences
+from adapters.files.source import Source
+from bot.errors import Refusal
+from bot.message import Message
+
+_PHONE = re.compile(r"\+?[\d\s().\-‐‑–/]{7,30}")
+_BREAK = re.compile(r"\n|<br ?/?>")
+
+
+class AuthorFilter:
+    """Keeps one person's messages, across all the files of an import."""
+
+    def __init__(self, wanted: str) -> None:
+        self._wanted = wanted
+        self._found = False
+        self._others: Counter[str] = Counter()
+
+    def keep(self, messages: Iterator[Message], source: Source) -> Iterator[Message]:
+        verdicts: dict[str, bool] = {}
+        for message in messages:
+            author = message.author
+            if author not in verdicts:
+                names = (author, message.name, *source.aliases.get(author, ()))
+                verdicts[author] = any(_same(self._wanted, name) for name in names)
+            if verdicts[author]:
+                self._found = True
+                yield message
+            else:
+                self._others[message.name or author] += 1
+                source.skipped["another author"] += 1
+
+    def require_match(self) -> None:
+        if not self._found:
+            busiest = ", ".join(f"{name!r} ({n})" for name, n in self._others.most_common(15))
+            raise Refusal(
+                f"Nothing was written by {self._wanted!r}, so give --author one of those who did "
+                f"write: {busiest or 'nobody'}{' and others' * (len(self._others) > 15)}."
+            )
+
+
+def _same(wanted: str, name: str) -> bool:
+    if wanted.strip().lstrip("@").casefold() == name.lstrip("@").casefold():
+        return True
+    if not (_PHONE.fullmatch(wanted.strip()) and _PHONE.fullmatch(name)):
+        return False
+    # One may lack the country's code, and have a trunk 0 in its place.
+    numbers = (re.sub(r"\(0\)|\D", "", number).lstrip("0") for number in (wanted, name))
+    short, long = sorted(numbers, key=len)
+    return len(short) >= 7 and long.endswith(short) and (short == long or 10 <= len(long) <= 15)
+
+
+def in_sentences(messages: Iterator[Message]) -> Iterator[Message]:
+    for message in messages:
+        parts = [part for line in _BREAK.split(message.text) for part in sentences.split(line)]
+        if len(parts) < 2:
+            yield message
+            continue
+        for number, part in enumerate(parts):
+            yield replace(message, id=digest(f"{message.id}\0{number}".encode()), text=part)
+
+
+def as_voice(messages: Iterator[Message], voice: str) -> Iterator[Message]:
+    """The ids are the voice's own, so one file can be learned under two names."""
+    salt = voice.casefold()
+    for message in messages:
+        yield Message(digest(f"{salt}\0{message.id}".encode()), voice, message.text, name=voice)
