@@ -26,7 +26,9 @@ SETTINGS = {
     "unixsocket": SOCKET,
     "unixsocketperm": "600",
     "appendonly": "yes",
-    "appendfsync": "everysec",
+    # With "everysec", Redis replies before it writes whenever an fsync is under way, so kill -9
+    # could undo a delete or an opt-out that was confirmed.
+    "appendfsync": "always",
     "aof-load-truncated": "yes",
     "maxmemory-policy": "noeviction",
     # Snapshots, SLOWLOG and crash reports would each keep text after it is erased.
