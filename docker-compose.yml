@@ -1,0 +1,47 @@
+# Copy .env.example to .env, fill in the tokens, and run: docker compose up -d
+services:
+  bot:
+    build: .
+    init: true
+    env_file:
+      - path: .env
+        required: false
+    environment:
+      REDIS_URL: redis://redis:6379
+    depends_on:
+      redis:
+        condition: service_healthy
+    healthcheck:
+      test: [CMD, imitate, health]
+      interval: 30s
+      timeout: 10s
+      start_period: 30s
+    # Discord resets a token after 1000 identifies in a day, which restarts without a limit could
+    # reach on a wrong setting. Docker does not apply this policy when the host reboots: run
+    # `docker compose up -d` again then.
+    restart: on-failure:5
+
+  redis:
+    image: redis:8-alpine
+    # A crash leaves an unfinished rewrite for good, with text that may since have been erased.
+    entrypoint: [sh, -c, 'rm -f /data/temp-* && exec docker-entrypoint.sh "$$@"', sh]
+    # Snapshots, SLOWLOG and crash reports would each keep erased text too.
+    command: >-
+      redis-server
+      --appendonly yes
+      --appendfsync always
+      --maxmemory-policy noeviction
+      --save ""
+      --slowlog-log-slower-than -1
+      --crash-log-enabled no
+    volumes:
+      - redis-data:/data
+    healthcheck:
+      test: [CMD, redis-cli, -e, dbsize] # fails until the data is loaded
+      interval: 5s
+      timeout: 3s
+      start_period: 5m
+    restart: unless-stopped
+
+volumes:
+  redis-data:
