@@ -101,7 +101,7 @@ def _message(value: Any, channel: _Channel, source: Source) -> Message | str:
         channel=str(channel.category_id if in_thread else channel.id),
         thread=str(channel.id) if in_thread else "",
         at=(post.id >> 22) + EPOCH,
-        edited=int(edited.timestamp() * 1000) if edited else 0,
+        edited=round(edited.timestamp() * 1000) if edited else 0,
         name=post.author.nickname or post.author.name,
     )
 

@@ -26,9 +26,19 @@ def is_wrapped(lines: Sequence[str]) -> bool:
     lines = [line.strip() for line in lines]
     width = _width(lines)
     pairs = [(line, after) for line, after in pairwise(lines) if line and after]
-    full = [line for line, _ in pairs if len(line) > 0.7 * width and not finished(line)]
-    stops = sum(any(mark in line for mark in ENDS) for line in lines)
-    return width <= 200 and len(full) > 0.4 * len(pairs) and stops >= 0.15 * len(pairs)
+    run_on = sum(
+        len(line) + len(after.split()[0]) > 0.8 * width and not after[0].isupper()
+        for line, after in pairs
+        if not finished(line)
+    )
+    # Posts in lower case and of one length run on too, but they never close a written sentence.
+    written = any(map(finished, lines)) and any(line and not line[0].islower() for line in lines)
+    return written and 30 <= width <= 200 and run_on > 0.35 * len(pairs)
+
+
+def without_bullet(text: str) -> str:
+    item = _ITEM.match(text)
+    return text[item.end() :] if item else text
 
 
 def finished(line: str) -> bool:
@@ -40,15 +50,13 @@ def paragraphs(lines: Iterable[str], wrapped: bool, skipped: Counter[str]) -> It
     size = 0
     lines = iter(lines)
     while window := list(islice(lines, WINDOW if wrapped else 16)):
-        page = _Pages(window, wrapped)
-        for line, starts in page.body(parts[-1] if parts else "", skipped):
+        pages = _Pages(window, wrapped)
+        for line, starts in pages.body(parts[-1] if parts else "", skipped):
             if parts and (starts or size > MAX_PARAGRAPH):
                 yield "".join(parts)
                 parts, size = [], 0
             if parts:
-                parts[-1] = page.joined(parts[-1], line)
-            elif item := _ITEM.match(line):
-                line = line[item.end() :]
+                parts[-1] = pages.joined(parts[-1], line)
             parts.append(line)
             size += len(line)
     if parts:

@@ -26,7 +26,8 @@ _MARKS = re.compile(
 )
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _WHOLE = re.compile(
-    rf"""["“„«‘'「『¿¡]*(?P<first>[^\W\d_]).*(?<![. ])[{sentences.ENDS}]["”“»’'」』]*"""
+    rf"""["“„«‘'「『¿¡]*(?P<first>[^\W\d_]).*(?<!\.)(?<!\bMr)(?<!\bMrs)"""
+    rf"""[{sentences.ENDS}]( ?["”“»’'」』])*"""
 )
 
 
@@ -36,7 +37,9 @@ def recognises(stream: Stream) -> bool:
     filled = [line for line in lines if line]
     if layout.is_wrapped(lines) or any(map(_GUTENBERG_START.match, lines)):
         return True
-    spaced = len(filled) == 1 or len(filled) < 0.7 * len(lines)
+    if len(filled) == 1:  # perhaps a whole book, cut where the preview ends
+        return any(mark in filled[0] for mark in sentences.ENDS) and not filled[0][0].islower()
+    spaced = len(filled) < 0.7 * len(lines)
     whole = sum(len(line) for line in filled if layout.finished(line) and not line[0].islower())
     return spaced and whole > 0.6 * sum(map(len, filled))
 
@@ -52,7 +55,7 @@ def _sentences(stream: Stream, source: Source) -> Iterator[str]:
             source.skipped["footnote or caption"] += 1
             continue
         text = " ".join(_MARKS.sub("", paragraph).translate(_LIGATURES).split())
-        for sentence in sentences.split(text):
+        for sentence in map(layout.without_bullet, sentences.split(layout.without_bullet(text))):
             if _is_whole(sentence):
                 yield sentence
             else:
@@ -72,5 +75,5 @@ def _is_whole(sentence: str) -> bool:
     if not match or match["first"].islower() or sentence.count("(") != sentence.count(")"):
         return False
     # Without a word in lower case it is a title, a signature or a reference.
-    words = sentence.split()
-    return not match["first"].isupper() or any(word[0].islower() for word in words)
+    titled = match["first"].isupper() and not any(word[0].islower() for word in sentence.split())
+    return not (titled and sentence.endswith("."))

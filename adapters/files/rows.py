@@ -1,5 +1,6 @@
 """Messages from the formats that have no platform's ids."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
@@ -32,9 +33,8 @@ class Row(msgspec.Struct, gc=False):
 
 
 def to_messages(rows: Iterable[Row], source: Source) -> Iterator[Message]:
-    """An id depends on the row alone, so it outlasts a file's growing, sorting or renaming."""
-    names, skipped = source.names, source.skipped
-    nobody = (source.options.voice or "").casefold()
+    """An id comes from the row's values, so it outlasts a file's growing, sorting or renaming."""
+    people, skipped = _People(source), source.skipped
     with closing(Repeats()) as repeats:
         for row in rows:
             text, author = row.text, row.author
@@ -45,16 +45,31 @@ def to_messages(rows: Iterable[Row], source: Source) -> Iterator[Message]:
                 continue
             if type(author) is not str:
                 author = _spelled(author)
-            if not (author := author.strip() or nobody):
+            name, person = people[author]
+            if not person:
                 skipped["no author"] += 1
                 continue
-            if author not in names:
-                names[author] = author
             own = "" if row.id is None else row.id
-            key = digest(f"{own}\0{row.date or ''}\0{row.channel or ''}\0{author}\0{text}".encode())
+            key = digest(f"{own}\0{row.date or ''}\0{row.channel or ''}\0{person}\0{text}".encode())
             if own == "" and (earlier := repeats.count(key)):
                 key = digest(f"{key}\0{earlier}".encode())
-            yield Message(key, author, text, "", "", 0, 0, names[author])
+            yield Message(key, name, text, "", "", 0, 0, name)
+
+
+class _People(dict[str, tuple[str, str]]):
+    """For each spelling of an author: the one that came first, and the folded one."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._first: dict[str, str] = {}
+
+    def __missing__(self, spelling: str) -> tuple[str, str]:
+        name = unicodedata.normalize("NFC", spelling.strip() or self._source.options.voice or "")
+        folded = name.casefold()
+        if name := self._first.setdefault(folded, name):
+            self._source.names[name] = name
+        self[spelling] = name, folded
+        return name, folded
 
 
 def _spelled(value: object) -> str:

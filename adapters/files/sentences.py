@@ -14,14 +14,18 @@ _PAIR = re.compile(
     r"|(?<!\w)[‘'](?=\w)(?:[^‘’']|(?<=\w)[’'](?=\w))*[’'](?!\w)"
 )
 _PAIR_OR_QUOTE = re.compile(f"(?P<pair>{_PAIR.pattern})|{_QUOTE.pattern}")
-_OPENING = re.compile(r"""((?<=\s)["“«»‘']|[„「『]|(?<=[。！？])“)*\Z""")
+_OPENING = re.compile(r"""((?<=[\s—-])["“«»‘']|[„「『]|(?<=[。！？])“)*\Z""")
+_DASHES = re.compile(rf"(?<=[{ENDS}{CLOSERS}])\s?[-—]+\Z")
+# Common in books and reports, and not in sentencex's list.
+_ABBREVIATION = re.compile(r"\b(paras?|Arts?|Chap|Messrs|Mme|Mlle|viz|approx|pp)\.\Z")
 
 
 def split(paragraph: str) -> Iterator[str]:
     """Quotation marks whose partner is in another sentence are dropped."""
     start = 0
     for end in (*_boundaries(paragraph), len(paragraph)):
-        if sentence := _PAIR_OR_QUOTE.sub(r"\g<pair>", paragraph[start:end].strip()).strip():
+        sentence = _DASHES.sub("", paragraph[start:end].strip())
+        if sentence := _PAIR_OR_QUOTE.sub(r"\g<pair>", sentence).strip():
             yield sentence
         start = end
 
@@ -29,15 +33,17 @@ def split(paragraph: str) -> Iterator[str]:
 def _boundaries(paragraph: str) -> Iterator[int]:
     from sentencex import segment
 
-    # sentencex keeps a quotation whole, and a character's speech can fill a page.
-    bare = _QUOTE.sub(" ", paragraph)
-    position = 0
+    # sentencex keeps a quotation whole, though a character's speech can fill a page, and it misses
+    # an abbreviation that follows a dash. Spaces in their place keep every position the same.
+    bare = _QUOTE.sub(" ", paragraph).replace("--", "  ").replace("—", " ")
+    uses_capitals = not bare.lstrip()[:1].islower()
+    end = 0
     for piece in filter(None, map(str.strip, segment("en", bare))):
-        previous, start = position, bare.find(piece, position)
-        position = start + len(piece)
-        gap = paragraph[previous:start]
+        start = bare.find(piece, end)
         # As in: "Is it let?" cried his wife. Or: Oh! my dear.
-        goes_on = piece[0].islower() and paragraph[:1].isupper() | bool(_QUOTE.match(paragraph))
-        if previous and not (goes_on and (gap.strip() or bare[previous - 1] != ".")):
-            opening = _OPENING.search(paragraph, previous, start)
+        open_ended = bare[end - 1] != "." or paragraph[end:start].strip()
+        goes_on = uses_capitals and open_ended and piece[0].islower()
+        if end and not goes_on and not _ABBREVIATION.search(bare, max(end - 8, 0), end):
+            opening = _OPENING.search(paragraph, max(end, start - 4), start)
             yield opening.start() if opening else start
+        end = start + len(piece)

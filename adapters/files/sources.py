@@ -88,7 +88,7 @@ def _passed_over(entry: Entry, options: ReadOptions) -> str | None:
     with entry.open() as stream:
         if _is_zip(stream):
             return None if entry.path else NOT_CHAT
-        format_name = options.format or _recognised(stream)
+        format_name = _format_of(stream, options)
     if not format_name or not stream.head:
         return NOT_CHAT
     return None if FORMATS[format_name].has_authors or _is_one_voice(options) else NEEDS_VOICE
@@ -105,7 +105,7 @@ def _slack_source(name: str, files: list[Entry], options: ReadOptions) -> Iterat
 def _source(stream: Stream, options: ReadOptions) -> Source:
     if not stream.json_head and len(stream.head) < BLOCK:
         raise Refusal(f"{stream.name} is empty, so export or copy it again.")
-    format_name = options.format or _recognised(stream)
+    format_name = _format_of(stream, options)
     if not format_name:
         raise Refusal(
             f"{stream.name} is not a chat export, a table or plain text, "
@@ -122,8 +122,12 @@ def _source(stream: Stream, options: ReadOptions) -> Source:
     return source
 
 
-def _recognised(stream: Stream) -> str | None:
-    return next((name for name, known in FORMATS.items() if known.recognises(stream)), None)
+def _format_of(stream: Stream, options: ReadOptions) -> str | None:
+    if options.format:
+        return options.format
+    name = next((name for name, known in FORMATS.items() if known.recognises(stream)), None)
+    has_columns = options.text_column or options.author_column
+    return "csv" if name and has_columns and not FORMATS[name].has_authors else name
 
 
 def _is_one_voice(options: ReadOptions) -> bool:

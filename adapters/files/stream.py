@@ -58,8 +58,9 @@ class Stream:
     @cached_property
     def preview(self) -> list[str]:
         """The first lines, or none if this is not text."""
-        encoding = _encoding(self.head)
-        text = self.head.decode(encoding, "replace") if encoding else ""
+        text = self.head.decode(_encoding(self.head), "replace")
+        if text.count("\0") + text.count("\ufffd") > len(text) / 10:
+            return []
         return io.StringIO(text.replace("\ufeff", ""), newline=None).readlines()
 
     @cached_property
@@ -121,8 +122,7 @@ class Stream:
                 yield block.decode()
             else:
                 block += next(blocks, b"")
-                encoding = _encoding(block) or "utf-8"
-                for text in codecs.iterdecode(chain([block], blocks), encoding, "replace"):
+                for text in codecs.iterdecode(chain([block], blocks), _encoding(block), "replace"):
                     yield text.replace("\ufeff", "")
 
     def _fetch(self, size: int) -> bytes:
@@ -165,8 +165,10 @@ def check_unpacked(name: str, size: int) -> None:
         )
 
 
-def _encoding(sample: bytes) -> str | None:
-    """None for what is not text."""
+def _encoding(sample: bytes) -> str:
     import chardet
 
-    return chardet.detect(sample, prefer_superset=True)["encoding"]
+    guess = chardet.detect(
+        sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
+    )
+    return guess["encoding"] or "utf-8"

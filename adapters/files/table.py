@@ -42,6 +42,8 @@ def recognises(stream: Stream) -> bool:
 
 
 def read(stream: Stream, source: Source) -> Iterator[Message]:
+    if not stream.preview:
+        raise Refusal(f"{stream.name} is not text, so save the table as CSV.")
     header = _numbered(stream, source.options) or _header(stream, source.options)
     require(header.columns, header.cells, source.options, f"{stream.name}, line {header.line or 1}")
     if source.options.live and list(map(plain, header.cells[:4])) == DISCORD_HEADER:
@@ -83,7 +85,8 @@ def _numbered(stream: Stream, options: ReadOptions) -> Header | None:
     else:
         lines = [line for line in stream.preview[:HEADER_WITHIN] if line.strip()]
         separator = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
-        cells = next(csv.reader(stream.preview, delimiter=separator), [])
+        csv.field_size_limit(MAX_LINE)
+        cells = next(filter(None, csv.reader(stream.preview, delimiter=separator)), [])
         header = Header(0, separator, cells, Columns(None, None, None, None, None))
     columns = header.columns
     if text is not None:
@@ -126,7 +129,8 @@ class _Records:
     def __iter__(self) -> Iterator[list[str]]:
         csv.field_size_limit(MAX_LINE)
         separator = self._header.separator
-        reader = csv.reader(self._lines(), delimiter=separator, skipinitialspace=True, strict=True)
+        trim = len(self._header.cells) > 1  # in a single column, ", " is part of the text
+        reader = csv.reader(self._lines(), delimiter=separator, skipinitialspace=trim, strict=True)
         while True:
             self._taken, self._size = [], 0
             try:
@@ -134,12 +138,18 @@ class _Records:
             except StopIteration:
                 return
             except csv.Error as error:
-                # Tab-separated files are often written with no quoting at all.
-                if "end of data" in str(error) and separator != "\t":
-                    raise self._stream.cut_off(
-                        f"line {self._start}, inside quotation marks"
-                    ) from None
-                yield from (_cells(line, separator) for line in self._taken)
+                rows = [_cells(line, separator) for line in self._taken]
+                if "end of data" in str(error) and not self._is_stray_quote(rows):
+                    place = f"line {self._start}, inside quotation marks"
+                    raise self._stream.cut_off(place) from None
+                yield from rows
+
+    def _is_stray_quote(self, rows: list[list[str]]) -> bool:
+        """Whether whole rows follow a quotation mark that the file never closes."""
+        if len(rows) == 1:  # tab-separated files are often written with no quoting at all
+            return self._header.separator == "\t" and not self.unfinished
+        width = len(self._header.cells)
+        return all(len(cells) >= width for cells in rows[1:] if cells)
 
     @property
     def _start(self) -> int:

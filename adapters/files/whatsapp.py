@@ -19,7 +19,10 @@ _HEAD = re.compile(
     [^\d\]:-]{0,16}? (?(ios) \]\s | \s[-–]\s )""",
     re.VERBOSE,
 )
-_ATTACHED = re.compile(r"\A[^\n]{1,200}\.\w{2,5} \([^\W\d][^()\n]* [^()\n]+\)(\n|\Z)")
+_ATTACHED = re.compile(
+    r"\A[^\n]{1,200}\.(jpe?g|png|webp|gif|opus|m4a|mp[34]|aac|ogg|pdf|vcf|docx?|xlsx?|pptx?|zip|txt)"
+    r" \([^\W\d][^()\n]{1,20} [^()\n]{1,20}\)(\n|\Z)"  # "(file attached)", in every language
+)
 _TRAILER = re.compile(
     r"<[^<>\n]{0,40}(edited|bearbeitet|editó|editada|modifi|bewerkt|измен)[^<>\n]{0,20}>\Z"
     r"|<[\w ]{1,20}: [^<>\n]{1,200}\.\w{2,5}>\Z"
