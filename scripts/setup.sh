@@ -25,7 +25,7 @@ install_pins() {
         "$python" -m venv --clear "$venv" ||
             fail "Python could not make $venv: on Debian and Ubuntu, install python3-venv."
     fi
-    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+    "$venv/bin/python" -m pip install -qq --disable-pip-version-check \
         --constraint "$root/requirements.lock" --editable "$root${1:+[$1]}" ||
         fail "The libraries could not be installed: fix what pip reports above, and run this again."
     printf '%s\n' "$wanted" | tee "$venv/installed" >"$stamp"

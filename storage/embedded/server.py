@@ -47,6 +47,7 @@ class Server:
         self._pid_file = pid_file
         self._log = folder / "redis.log"
         self._last_binary = folder / "last-binary"
+        self._reaper: threading.Thread | None = None
 
     def is_alive(self) -> bool:
         return not is_free(self._pid_file, fcntl.LOCK_SH)
@@ -73,6 +74,8 @@ class Server:
             heard = self._ask(b"SHUTDOWN NOSAVE NOW FORCE") is not None
             if not (heard and self._goes_down()):
                 self._kill()
+        if self._reaper:  # or `ps` would still list our Redis after we exit
+            self._reaper.join(PATIENCE_SECONDS)
         self._remove_unfinished_rewrites()
 
     def _launch(self, program: Path) -> None:
@@ -90,7 +93,8 @@ class Server:
                 start_new_session=True,  # out of the reach of Ctrl-C
             )
             pid_file.write(b"%d" % process.pid)
-        threading.Thread(target=process.wait, name="reap-redis", daemon=True).start()
+        self._reaper = threading.Thread(target=process.wait, name="reap-redis", daemon=True)
+        self._reaper.start()
 
     def _comes_up(self) -> bool:
         """Wait for as long as loading takes. False if Redis exits instead."""
