@@ -1,0 +1,116 @@
+"""Who is who in the workspace."""
+
+import asyncio
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from cachetools import TLRUCache
+
+from adapters.slack.messages import SLACKBOT, display_name
+from adapters.slack.web import Json, SlackRefusal, Web, pages
+from bot.platform import Member
+
+FRESH_SECONDS = 60
+MAX_CACHED = 100_000
+MAX_SINGLE_LOOKUPS = 10  # users.info allows 100 calls a minute, and users.list gives 999 a call
+
+
+class Standing(Enum):
+    FULL = auto()
+    GUEST = auto()
+    GONE = auto()
+    BOT = auto()
+    OUTSIDE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    standing: Standing
+    name: str = ""
+    admin: bool = False
+
+    def as_member(self, id: str) -> Member | None:
+        here = self.standing in (Standing.FULL, Standing.GUEST)
+        return Member(id, self.name, self.admin) if here else None
+
+
+_STRANGER = Person(Standing.OUTSIDE)
+
+
+class People:
+    def __init__(self, web: Web, workspace: str) -> None:
+        self._web = web
+        self._workspace = workspace
+        self._cache: TLRUCache[str, tuple[Person, float]] = TLRUCache(
+            MAX_CACHED, ttu=lambda _id, entry, now: now + entry[1]
+        )
+        self._listing = asyncio.Lock()
+        self._changed_while_listing: set[str] = set()
+
+    async def find(self, ids: Collection[str]) -> dict[str, Person]:
+        found = self._cached(ids)
+        unknown = set(ids) - found.keys()
+        if len(unknown) > MAX_SINGLE_LOOKUPS:
+            return found | await self._find_many(unknown)
+        people = await asyncio.gather(*map(self.fetch, unknown))
+        return found | dict(zip(unknown, people, strict=True))
+
+    async def fetch(self, id: str) -> Person:
+        """Ask Slack, whatever is cached."""
+        try:
+            person = self._person((await self._web.users_info(user=id))["user"])
+        except SlackRefusal as refusal:
+            if refusal.code not in ("user_not_found", "user_not_visible"):
+                raise
+            person = _STRANGER
+        self._cache[id] = person, FRESH_SECONDS
+        return person
+
+    def changed(self, user: Json) -> bool:
+        """Take note of an event, and say whether the member's standing may be another now.
+
+        Events come late and out of order, so what this one says is not kept.
+        """
+        if self._listing.locked():
+            self._changed_while_listing.add(user["id"])
+        entry = self._cache.pop(user["id"], None)
+        return entry is None or entry[0].standing is not self._person(user).standing
+
+    def clear(self) -> None:
+        self._cache.clear()
+
+    def _cached(self, ids: Collection[str]) -> dict[str, Person]:
+        return {id: entry[0] for id in ids if (entry := self._cache.get(id))}
+
+    async def _find_many(self, ids: set[str]) -> dict[str, Person]:
+        async with self._listing:
+            found = self._cached(ids)
+            if len(found) == len(ids):
+                return found
+            self._changed_while_listing.clear()
+            everyone = dict.fromkeys(ids, _STRANGER)
+            lifetime = 0
+            async for users in pages(self._web.users_list, "members"):
+                everyone |= {user["id"]: self._person(user) for user in users}
+                lifetime += FRESH_SECONDS  # so that listing averages a call a minute at any size
+            for id in everyone.keys() - self._changed_while_listing:
+                self._cache[id] = everyone[id], lifetime
+            return {id: everyone[id] for id in ids}
+
+    def _person(self, user: Json) -> Person:
+        name = display_name(user.get("profile", {})) or user.get("name") or user["id"]
+        admin = any(user.get(role) for role in ("is_admin", "is_owner", "is_primary_owner"))
+        return Person(self._standing(user), name, admin)
+
+    def _standing(self, user: Json) -> Standing:
+        if user.get("is_bot") or user["id"] == SLACKBOT:
+            return Standing.BOT
+        teams = [user.get("team_id"), *user.get("enterprise_user", {}).get("teams", [])]
+        if self._workspace not in teams:
+            return Standing.OUTSIDE
+        if user.get("deleted"):
+            return Standing.GONE
+        if user.get("is_restricted") or user.get("is_ultra_restricted"):
+            return Standing.GUEST
+        return Standing.FULL

@@ -1,0 +1,143 @@
+import asyncio
+
+import pytest
+
+from bot.errors import Overloaded
+from tests.fakes.common import eventually
+
+
+async def test_an_event_is_acknowledged_only_once_stored(fake, bot, office, monkeypatch):
+    heard, waiting, redis_is_back = bot.events.heard, asyncio.Event(), asyncio.Event()
+
+    async def slowly(*arguments):
+        waiting.set()
+        await redis_is_back.wait()
+        await heard(*arguments)
+
+    await fake.settled()
+    monkeypatch.setattr(bot.events, "heard", slowly)
+    await office.say("the walrus can wait")
+    await waiting.wait()
+    await fake.command(office.general, office.ann, "/imitate-help")
+    assert len(fake.sockets.unacked) == 1
+    redis_is_back.set()
+    assert "walrus" in await office.held()
+
+
+async def test_an_event_that_was_not_taken_is_resent(fake, bot, office, monkeypatch):
+    heard = bot.events.heard
+
+    async def full_once(*_):
+        monkeypatch.setattr(bot.events, "heard", heard)
+        raise Overloaded
+
+    monkeypatch.setattr(bot.events, "heard", full_once)
+    fake.sockets.resend_after = 0.2
+    await office.say("the walrus comes back")
+    assert "walrus" in await office.held()
+    assert fake.sockets.resent
+
+
+async def test_events_of_no_interest_are_acknowledged(fake, office):
+    fake.subscriptions.add("reaction_added")
+    fake.emit({"type": "reaction_added", "user": office.ann})
+    await office.say("has joined the walrus channel", subtype="channel_join")
+    assert "walrus" not in await office.held()
+    assert not fake.sockets.resent
+
+
+async def test_the_last_of_several_edits_in_a_second_wins(fake, office):
+    id = await office.say("first about a walrus")
+    for animal in ("badger", "heron", "otter"):
+        await fake.edit(id, f"now about some {animal}")
+    held = await office.held()
+    assert [animal for animal in ("walrus", "badger", "heron", "otter") if animal in held] == [
+        "otter"
+    ]
+
+
+async def test_an_unfurl_of_an_edited_message_is_no_edit(fake, office):
+    id = await office.say("a badger at https://a.example")
+    await fake.edit(id, "a walrus at https://a.example")
+    await fake.settled()
+    await fake.command(office.general, office.admin, "/imitate-admin train off")
+    await fake.unfurl(id)
+    assert "walrus" in await office.held()
+
+
+async def test_a_tombstone_unlearns_the_parent_alone(fake, office):
+    parent = await office.say("the walrus starts it")
+    reply = await office.say("the otter answers it", thread=fake.ts(parent))
+    await fake.delete(parent)
+    held = await office.held()
+    assert "walrus" not in held and "otter" in held
+    await fake.delete(reply)
+    assert "otter" not in await office.held()
+    assert not fake.sockets.resent
+
+
+async def test_links_and_addresses_are_dropped_and_escapes_undone(office):
+    await office.say("R&D says @here write ann@secret.example or see https://secret.example/x soon")
+    held = await office.held()
+    assert "R&D" in held
+    assert not any(word in held for word in ("secret", "&amp;", "@here", "!here", "mailto"))
+
+
+async def test_outsiders_and_dms_never_reach_the_bot(fake, bot, office, monkeypatch):
+    authors = []
+
+    async def note(_workspace, message):
+        authors.append(message.author)
+
+    monkeypatch.setattr(bot.events, "heard", note)
+    monkeypatch.setattr(bot.events, "edited", note)
+    fake.subscriptions |= {"message.im", "message.mpim"}
+    outsider = fake.add_outsider("Olga", office.general)
+    await fake.edit(await fake.say(office.general, outsider, "from outside"), "still outside")
+    await fake.say(office.general, outsider, "a file", subtype="file_share", team=None)
+    await fake.say(fake.add_dm(), office.admin, "just us")
+    await fake.say(fake.add_dm(group=True), office.admin, "just us three")
+    await office.say("from inside")
+    await fake.settled()
+    assert authors == [office.ann]
+
+
+@pytest.mark.parametrize("change", ["guest joins", "member becomes a guest", "shared"])
+async def test_a_channel_stops_hearing_others_once_it_has_outsiders(fake, office, change):
+    lobby = fake.add_channel("lobby")
+    await office.chatter()
+    assert (await fake.command(lobby, office.admin, f"/imitate <@{office.ann}>")).only_for is None
+    if change == "guest joins":
+        fake.add_guest("Gus", lobby)
+    elif change == "shared":
+        fake.add_outsider("Olga", lobby)
+    else:
+        fake.state.rooms[lobby].visitors.add(office.ann)
+        fake.change_member(office.ann, is_restricted=True)
+    assert (await fake.command(lobby, office.admin, f"/imitate <@{office.ann}>")).only_for
+
+
+async def test_a_channel_whose_id_changes_is_erased(fake, office):
+    await office.say("the walrus moves house")
+    await fake.settled()
+    new = fake.add_channel("moved")
+    fake.emit(
+        {"type": "channel_id_changed", "old_channel_id": office.general, "new_channel_id": new}
+    )
+    assert "walrus" not in await office.held(new)
+
+
+@pytest.mark.parametrize(
+    ("event", "team", "erased"),
+    [
+        ({"type": "app_uninstalled"}, "T0IMITATE01", True),
+        ({"type": "app_uninstalled"}, "T0ELSEWHERE", False),
+        ({"type": "tokens_revoked", "tokens": {"bot": ["U0IMITATE01"]}}, "T0IMITATE01", True),
+        ({"type": "tokens_revoked", "tokens": {"oauth": ["U0SOMEONE"]}}, "T0IMITATE01", False),
+    ],
+)
+async def test_only_our_own_removal_erases(fake, bot, office, slack, event, team, erased):
+    await eventually(lambda: bot.workspaces(slack))
+    fake.emit(event, team_id=team)
+    await fake.settled()
+    assert await bot.workspaces(slack) == ([] if erased else [fake.workspace])

@@ -1,0 +1,133 @@
+import time
+
+import pytest
+
+from bot.errors import ChannelGone, Refusal
+
+START = 1_700_000_000_000
+
+
+@pytest.fixture
+def general(fake):
+    return fake.add_channel("general")
+
+
+@pytest.fixture
+def say(fake, general):
+    ann = fake.add_member("Ann")
+
+    async def say(text, after, thread="", member=ann, **fields):
+        return await fake.say(general, member, text, thread, at=START + after, **fields)
+
+    return say
+
+
+@pytest.fixture
+def read(fake, slack, general):
+    async def read(since=0, threads=(), cursor=""):
+        history = slack.history(fake.workspace, general, since, threads, cursor)
+        return [stretch async for stretch in history]
+
+    return read
+
+
+def texts(stretches):
+    return sorted(message.text for stretch in stretches for message in stretch.messages)
+
+
+def covering(stretches, at, thread=""):
+    return [s for s in stretches if s.thread == thread and s.after < at < s.before]
+
+
+@pytest.mark.parametrize("empty_pages", [False, True])
+async def test_stretches_are_whole_where_a_page_ends_inside_a_millisecond(
+    fake, say, read, empty_pages
+):
+    fake.reading.page_size, fake.reading.empty_pages = 3, empty_pages
+    moments = [0, 1, 1, 1, 1, 1, 1, 1, 2, 5, 5, 9]
+    said = {await say(f"line {n}", after): START + after for n, after in enumerate(moments)}
+    stretches = await read()
+    assert len(texts(stretches)) == len(said)
+    for at in [1, *range(START - 1, START + 12), int(time.time() * 1000) - 60_000]:
+        [stretch] = covering(stretches, at)
+        assert {id for id in said if said[id] == at} <= {m.id for m in stretch.messages}
+
+
+async def test_since_is_included_and_nothing_older(say, read):
+    for after in range(3):
+        await say(f"line {after}", after)
+    stretches = await read(since=START + 1)
+    assert texts(stretches) == ["line 1", "line 2"]
+    assert not covering(stretches, START)
+
+
+async def test_replies_come_once_in_their_threads_stretch(fake, say, read):
+    fake.reading.page_size = 2
+    thread = fake.ts(await say("parent", 0))
+    await say("reply", 1, thread)
+    await say("broadcast", 2, thread, subtype="thread_broadcast")
+    stretches = await read()
+    assert texts(stretches) == ["broadcast", "parent", "reply"]
+    assert texts(covering(stretches, START + 1, thread)) == ["broadcast", "reply"]
+
+
+async def test_every_cursor_resumes_with_nothing_lost(fake, say, read):
+    fake.reading.page_size = 2
+    for n in range(7):
+        thread = fake.ts(await say(f"parent {n}", n // 2))
+        await say(f"reply {n}", 50 + n, thread)
+    stretches = await read()
+    fake.reading.expire_cursors()
+    for n, stretch in enumerate(stretches, 1):
+        rest = await read(cursor=stretch.cursor)
+        assert set(texts(stretches[:n] + rest)) == set(texts(stretches))
+    assert texts(rest) == []
+
+
+async def test_held_threads_are_read_though_old_or_deleted(fake, say, read):
+    old = fake.ts(await say("old parent", 0))
+    await say("new reply", 20, old)
+    gone = "1700000000.015000"
+    stretches = await read(since=START + 10, threads=[old, gone])
+    assert texts(stretches) == ["new reply"]
+    assert [s.messages for s in covering(stretches, START + 30, gone)] == [[]]
+
+
+async def test_a_tombstone_keeps_its_replies(fake, say, read):
+    parent = await say("parent", 0)
+    await say("reply", 1, fake.ts(parent))
+    await fake.delete(parent)
+    assert texts(await read()) == ["reply"]
+
+
+async def test_what_a_free_plan_hides_is_not_claimed_as_read(fake, say, read):
+    await say("hidden", 0)
+    await say("shown", 10)
+    fake.reading.hidden_before = START + 5
+    stretches = await read()
+    assert texts(stretches) == ["shown"]
+    assert not covering(stretches, START)
+
+
+async def test_outsiders_and_bots_are_left_out(fake, general, say, read):
+    await say("guest", 0, member=fake.add_guest("Gus", general))
+    await say("outsider", 1, member=fake.add_outsider("Olga", general))
+    await say("bot", 2, member=fake.add_member("Robot", bot=True))
+    assert texts(await read()) == ["guest"]
+
+
+async def test_a_rate_limit_is_waited_out(fake, say, read):
+    fake.reading.page_size, fake.rate_limit_every = 1, 2
+    await say("one", 0)
+    await say("two", 1)
+    assert texts(await read()) == ["one", "two"]
+    assert fake.api.calls["conversations.history"] == 3
+
+
+@pytest.mark.parametrize("private", [False, True])
+async def test_losing_access_is_no_deletion(fake, general, read, private):
+    fake.state.rooms[general].private = private
+    fake.kick_bot(general)
+    with pytest.raises(Refusal, match="/invite") as raised:
+        await read()
+    assert not isinstance(raised.value, ChannelGone)
