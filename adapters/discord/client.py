@@ -1,0 +1,152 @@
+"""One shard's connection, which passes Discord's events on to the bot."""
+
+import asyncio
+import logging
+import re
+import time
+from typing import Any
+
+import discord
+from cachetools import LRUCache
+
+from adapters.discord.api import FAILURES
+from adapters.discord.interactions import Interactions
+from adapters.discord.members import person
+from adapters.discord.messages import by_person, place_of, translate
+from adapters.discord.platform import DiscordPlatform
+from bot.app import Bot
+from bot.errors import Overloaded, Refusal
+from bot.platform import Place, Request
+from bot.reply import Delivery
+
+log = logging.getLogger(__name__)
+
+INTENTS = discord.Intents(guilds=True, guild_messages=True, message_content=True)
+CACHED_THREADS = 1000
+
+
+class Client(discord.Client):
+    """Only raw events are used for edits and deletes: the others need a cached message."""
+
+    def __init__(self, bot: Bot, shard_id: int, shard_count: int) -> None:
+        super().__init__(
+            intents=INTENTS,
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_id=shard_id,
+            shard_count=shard_count,
+        )
+        self._bot = bot
+        self._shard = (shard_id, shard_count)
+        self._platform = DiscordPlatform(self)
+        self._interactions = Interactions(bot, self._platform)
+        self._fetched: LRUCache[int, discord.abc.Snowflake] = LRUCache(CACHED_THREADS)
+
+    async def on_error(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        try:
+            raise
+        except Overloaded:
+            pass  # the bot has said so, and catches up by itself
+        except (Refusal, *FAILURES) as error:
+            log.warning("Could not finish %s: %s", event, error)
+        except Exception:
+            log.exception("Failed in %s", event)
+
+    async def on_connect(self) -> None:
+        """A removal while offline sends no event. A server in an outage is still listed."""
+        self._platform.offline_since = None
+        shard, shards = self._shard
+        for workspace in await self._bot.workspaces(self._platform):
+            if (int(workspace) >> 22) % shards == shard and not self.get_guild(int(workspace)):
+                await self._bot.detach(workspace)
+
+    async def on_disconnect(self) -> None:
+        self._platform.offline_since = self._platform.offline_since or time.monotonic()
+
+    async def on_resumed(self) -> None:
+        self._platform.offline_since = None
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self._bot.attach(self._platform, str(guild.id), guild.name)
+
+    on_guild_join = on_guild_available
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._bot.detach(str(guild.id))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await self._interactions.handle(interaction)
+
+    async def on_message(self, message: discord.Message) -> None:
+        if message.guild is None or not by_person(message):
+            return
+        if isinstance(message.author, discord.Member):
+            self._platform.roster.saw(message.author)
+        if message.mentions or message.role_mentions:
+            await asyncio.gather(self._hear(message.guild, message), self._answer(message))
+        else:
+            await self._hear(message.guild, message)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        message = event.message
+        if message.guild is None or message.edited_at is None or not by_person(message):
+            return
+        if place := await self._learnable(message.guild, event.channel_id):
+            await self._bot.events.edited(place.workspace, translate(message, place))
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self._forget(event.guild_id, event.channel_id, [str(event.message_id)])
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self._forget(event.guild_id, event.channel_id, [str(id) for id in event.message_ids])
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        workspace, parent = str(event.guild_id), str(event.parent_id)
+        await self._bot.events.thread_deleted(workspace, parent, str(event.thread_id))
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._bot.events.channel_deleted(str(channel.guild.id), str(channel.id))
+
+    async def _hear(self, guild: discord.Guild, message: discord.Message) -> None:
+        if place := await self._learnable(guild, message.channel.id):
+            await self._bot.events.heard(place.workspace, translate(message, place))
+
+    async def _answer(self, message: discord.Message) -> None:
+        """A reply to one of the bot's posts also pings it, but has no mention in its text."""
+        author = message.author
+        if not isinstance(author, discord.Member):
+            return
+        guild = author.guild
+        # Discord's suggestions offer the bot's role beside the bot, under the same name.
+        mine = {guild.me, guild.self_role}.intersection([*message.mentions, *message.role_mentions])
+        pattern = "|".join(f"<@[!&]?{one.id}>" for one in mine if one)
+        if not pattern or not re.search(pattern, message.content):
+            return
+        if channel := await self._channel(guild, message.channel.id):
+            request = Request(self._platform, place_of(guild.id, channel), person(author))
+            reply = await self._bot.answer(request, re.sub(pattern, "", message.content).strip())
+            if reply.delivery is Delivery.PUBLIC:
+                await self._platform.post(request.place, reply, nonce=message.id)
+
+    async def _forget(self, guild_id: int | None, channel_id: int, ids: list[str]) -> None:
+        if guild := self.get_guild(guild_id or 0):
+            place = await self._learnable(guild, channel_id)
+            await self._bot.events.deleted(str(guild.id), place.channel if place else "", ids)
+
+    async def _learnable(self, guild: discord.Guild, channel_id: int) -> Place | None:
+        channel = await self._channel(guild, channel_id)
+        if channel is None or (isinstance(channel, discord.Thread) and channel.is_private()):
+            return None
+        return place_of(guild.id, channel)
+
+    async def _channel(self, guild: discord.Guild, id: int) -> discord.abc.Snowflake | None:
+        """discord.py does not keep archived threads, and an event does not name the parent."""
+        channel = guild.get_channel_or_thread(id) or self._fetched.get(id)
+        if channel is None:
+            try:
+                channel = self._fetched[id] = await guild.fetch_channel(id)
+            except (discord.NotFound, discord.Forbidden):
+                pass
+            except FAILURES:
+                await self.on_guild_available(guild)  # the catch-up finds what this event held
+        return channel

@@ -1,0 +1,116 @@
+"""A channel's past, oldest first: the channel itself, then its public threads in order of id."""
+
+from collections.abc import AsyncIterator, Collection
+
+import discord
+
+from adapters.discord.api import refusing
+from adapters.discord.channels import ChatChannel, missing, to_read
+from adapters.discord.messages import (
+    by_person,
+    last_snowflake,
+    milliseconds,
+    place_of,
+    time_of,
+    translate,
+)
+from bot.errors import ChannelGone, Refusal
+from bot.message import Message
+from bot.platform import Stretch
+
+PAGE = 100
+CLOCK_SKEW = 60_000  # how far this machine's clock may be from Discord's
+UNKNOWN_CHANNEL = 10003
+
+
+async def read(
+    guild: discord.Guild, channel_id: int, since: int, held: Collection[str], cursor: str
+) -> AsyncIterator[Stretch]:
+    """A cursor is `thread:time`. Thread 0 is the channel, and no time means from `since`."""
+    position, _, time = cursor.partition(":")
+    first = int(position or 0)
+    resumed = {first: int(time)} if time else {}
+    with refusing("read that channel's history"):
+        channel = await _readable(guild, channel_id)
+        if first == 0 and not isinstance(channel, discord.ForumChannel):
+            async for stretch in _stretches(channel, resumed.get(0, since - 1)):
+                yield stretch
+        threads = await _threads(channel, since, {int(id) for id in held})
+        for id in sorted(id for id in threads if id >= first):
+            try:
+                thread = threads[id] or await guild.fetch_channel(id)
+                if isinstance(thread, discord.Thread) and not thread.is_private():
+                    async for stretch in _stretches(thread, resumed.get(id, since - 1)):
+                        yield stretch
+            except discord.NotFound as error:
+                if error.code != UNKNOWN_CHANNEL:
+                    raise
+                yield Stretch(str(id), 0, _now() + CLOCK_SKEW, (), f"{id + 1}:")
+
+
+async def _readable(guild: discord.Guild, channel_id: int) -> ChatChannel:
+    """The channel as Discord has it now, since the event that took away access may be late."""
+    try:
+        channel = await guild.fetch_channel(channel_id)
+    except discord.NotFound as error:
+        if error.code != UNKNOWN_CHANNEL:
+            raise
+        raise ChannelGone("That channel has been deleted.") from error
+    except discord.Forbidden:
+        if isinstance(cached := guild.get_channel(channel_id), ChatChannel):
+            _require_reading(cached)
+        raise
+    if not isinstance(channel, ChatChannel):
+        raise Refusal("That has no history of its own. Name a text, voice or forum channel.")
+    _require_reading(channel)
+    return channel
+
+
+def _require_reading(channel: ChatChannel) -> None:
+    if fix := missing(channel, to_read(channel)):
+        raise Refusal(f"I cannot read the history of #{channel.name}. {fix}")
+
+
+async def _threads(
+    channel: ChatChannel, since: int, held: set[int]
+) -> dict[int, discord.Thread | None]:
+    """Those worth reading, with None for one that is held and that Discord does not list."""
+    if not isinstance(channel, discord.TextChannel | discord.ForumChannel):
+        return {}
+    active = await channel.guild.active_threads()
+    threads = {thread.id: thread for thread in active if thread.parent_id == channel.id}
+    unlisted = held - threads.keys()
+    async for thread in channel.archived_threads(limit=None):  # last archived first
+        unlisted.discard(thread.id)
+        if milliseconds(thread.archive_timestamp) >= since:
+            threads[thread.id] = thread
+        elif not unlisted:
+            break
+    return {**threads, **dict.fromkeys(unlisted)}
+
+
+async def _stretches(
+    source: discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread,
+    after: int,
+) -> AsyncIterator[Stretch]:
+    place = place_of(source.guild.id, source)
+    position = int(place.thread or 0)
+    # A message sent during the read must fall outside the range, whatever this clock says.
+    end = max(_now() - CLOCK_SKEW, time_of(source.last_message_id or 0), after)
+    messages: list[Message] = []
+    count = in_stretch = latest = 0
+    async for message in source.history(limit=None, after=discord.Object(last_snowflake(after))):
+        at = time_of(message.id)
+        if in_stretch >= PAGE and at > latest:  # never part the messages of one millisecond
+            yield Stretch(place.thread, after, at, messages, f"{position}:{at - 1}")
+            after, messages, in_stretch = at - 1, [], 0
+        count, in_stretch, latest = count + 1, in_stretch + 1, at
+        if by_person(message):
+            messages.append(translate(message, place))
+    if count % PAGE == 0:  # the last page was empty, which is also how Discord denies history
+        await _readable(source.guild, int(place.channel))
+    yield Stretch(place.thread, after, max(end, latest) + 1, messages, f"{position + 1}:")
+
+
+def _now() -> int:
+    return milliseconds(discord.utils.utcnow())

@@ -1,0 +1,93 @@
+"""Commands, menus, buttons and autocomplete, as requests to the bot."""
+
+import asyncio
+from typing import cast
+
+import discord
+
+from adapters.discord import commands, render
+from adapters.discord.api import refusing
+from adapters.discord.commands import Json
+from adapters.discord.messages import place_of
+from adapters.discord.platform import DiscordPlatform
+from adapters.discord.respond import PATIENCE, respond
+from bot.app import Bot
+from bot.errors import Refusal
+from bot.platform import Member, Request
+from bot.reply import Reply
+
+MAX_CHOICES = 25
+MAX_CHOICE = 100
+REPLY_AS = "reply-as:"
+
+
+class Interactions:
+    def __init__(self, bot: Bot, platform: DiscordPlatform) -> None:
+        self._bot = bot
+        self._platform = platform
+
+    async def handle(self, interaction: discord.Interaction) -> None:
+        data = cast(Json, interaction.data)
+        if interaction.type is discord.InteractionType.autocomplete:
+            await self._suggest(interaction, data)
+        elif data.get("type") == commands.MESSAGE_MENU:
+            await _offer_members(interaction, data["target_id"])
+        else:
+            await respond(interaction, self._reply(interaction, data))
+
+    async def _reply(self, interaction: discord.Interaction, data: Json) -> Reply:
+        try:
+            request = self._request(interaction)
+            if interaction.type is discord.InteractionType.application_command:
+                return await self._bot.run(request, *commands.read(data))
+            if data["component_type"] == discord.ComponentType.button.value:
+                return await self._bot.press(request, data["custom_id"])
+            text = await _text_of(interaction, data["custom_id"].removeprefix(REPLY_AS))
+            return await self._bot.answer(request, text, data["values"][0])
+        except Refusal as refusal:
+            return Reply(str(refusal))
+
+    def _request(self, interaction: discord.Interaction) -> Request:
+        user, channel = interaction.user, interaction.channel
+        if not isinstance(user, discord.Member) or channel is None:
+            raise Refusal("I only work in servers. Ask me in one of a server's channels.")
+        if user.guild.unavailable:
+            raise Refusal("I cannot see this server. If that lasts, an admin can invite me again.")
+        self._platform.roster.saw(user)
+        asker = Member(str(user.id), user.display_name, interaction.permissions.manage_guild)
+        for member in _picked(interaction, user.guild):
+            self._platform.roster.saw(member)
+        return Request(self._platform, place_of(user.guild.id, channel), asker)
+
+    async def _suggest(self, interaction: discord.Interaction, data: Json) -> None:
+        typed = next(option["value"] for option in commands.leaf(data)[1] if option.get("focused"))
+        try:  # autocomplete cannot be deferred
+            async with asyncio.timeout(PATIENCE):
+                names = await self._bot.suggest(str(interaction.guild_id), typed)
+        except TimeoutError:
+            names = []
+        fitting = [name for name in names if len(name) <= MAX_CHOICE][:MAX_CHOICES]
+        await interaction.response.autocomplete(
+            [discord.app_commands.Choice(name=name, value=name) for name in fitting]
+        )
+
+
+def _picked(interaction: discord.Interaction, guild: discord.Guild) -> list[discord.Member]:
+    """The members chosen in pickers. One who has left comes as a user only."""
+    resolved = cast(Json, interaction.data).get("resolved", {})
+    return [
+        discord.Member(data=data | {"user": resolved["users"][id]}, guild=guild, state=guild._state)
+        for id, data in resolved.get("members", {}).items()
+    ]
+
+
+async def _offer_members(interaction: discord.Interaction, message_id: str) -> None:
+    picker = render.components([discord.ui.UserSelect(custom_id=f"{REPLY_AS}{message_id}")])
+    await interaction.response.send_message("Reply as whom?", view=picker, ephemeral=True)
+
+
+async def _text_of(interaction: discord.Interaction, message_id: str) -> str:
+    """Fetched again, so that the picker's id is all the state there is."""
+    channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
+    with refusing("read that message"):
+        return (await channel.fetch_message(int(message_id))).content

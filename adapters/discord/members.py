@@ -1,0 +1,72 @@
+"""Who belongs to a server, without the privileged members intent."""
+
+import asyncio
+from collections.abc import Collection
+
+import discord
+from cachetools import TTLCache
+
+from adapters.discord.api import UNREACHABLE, refusing
+from bot.errors import Refusal
+from bot.platform import Member
+
+CACHED_MEMBERS = 20_000
+FRESH_FOR = 60
+# The gateway answers 100 ids at once, but takes only 120 commands a minute from a whole shard.
+FEW = 3
+BATCH = 99
+
+
+def person(member: discord.Member) -> Member:
+    return Member(str(member.id), member.display_name, member.guild_permissions.manage_guild)
+
+
+class Members:
+    """No event says that a member has left, so nothing is believed for more than a minute."""
+
+    def __init__(self) -> None:
+        self._seen: TTLCache[tuple[int, int], discord.Member | None]
+        self._seen = TTLCache(CACHED_MEMBERS, FRESH_FOR)
+
+    def saw(self, member: discord.Member) -> None:
+        self._seen[member.guild.id, member.id] = member
+
+    async def among(self, guild: discord.Guild, ids: Collection[str]) -> dict[str, Member]:
+        found: dict[int, discord.Member | None] = {}
+        unknown = []
+        for id in {int(id) for id in ids if id.isdecimal() and int(id) < 1 << 63}:
+            try:
+                found[id] = self._seen[guild.id, id]
+            except KeyError:
+                unknown.append(id)
+        if unknown:
+            with refusing("look up members"):
+                fetched = {member.id: member for member in await _look_up(guild, unknown)}
+            for id in unknown:
+                found[id] = self._seen[guild.id, id] = fetched.get(id)
+        return {
+            str(id): person(member) for id, member in found.items() if member and not member.bot
+        }
+
+
+async def _look_up(guild: discord.Guild, ids: list[int]) -> list[discord.Member]:
+    if len(ids) <= FEW:
+        calls = [_fetch(guild, id) for id in ids]
+    else:
+        calls = [_query(guild, ids[start : start + BATCH]) for start in range(0, len(ids), BATCH)]
+    return [member for members in await asyncio.gather(*calls) for member in members]
+
+
+async def _fetch(guild: discord.Guild, id: int) -> list[discord.Member]:
+    try:
+        return [await guild.fetch_member(id)]
+    except discord.NotFound:
+        return []
+
+
+async def _query(guild: discord.Guild, ids: list[int]) -> list[discord.Member]:
+    # A lost session ends the query with no members. The bot's own id tells that from "all gone".
+    members = await guild.query_members(user_ids=[*ids, guild.me.id], limit=BATCH + 1, cache=False)
+    if not members:
+        raise Refusal(UNREACHABLE)
+    return members

@@ -1,0 +1,116 @@
+import pytest
+
+from bot.errors import ChannelGone, Refusal
+from tests.fakes.discord.guild import EPOCH, FORUM, HISTORY, VIEW, VOICE, now
+
+HOUR = 3_600_000
+
+
+@pytest.fixture
+def read(fake, platform):
+    async def read(channel, since=0, threads=(), cursor=""):
+        await fake.connected()
+        history = platform.history(fake.workspace, channel, since, threads, cursor)
+        return [stretch async for stretch in history]
+
+    return read
+
+
+def texts(stretches):
+    return [message.text for stretch in stretches for message in stretch.messages]
+
+
+def covers(stretches, id):
+    at = (int(id) >> 22) + EPOCH
+    return any(stretch.after < at < stretch.before for stretch in stretches)
+
+
+async def test_stretches_are_complete_and_resume_from_any_cursor(fake, read, general, ann):
+    start, thread = now() - HOUR, await fake.start_thread(general, ann, "topic")
+    for number in range(250):  # seven to a millisecond, so pages end inside one
+        for where in ("", thread):
+            await fake.say(general, ann, f"{where} {number}", where, at=start + number // 7)
+    fake.rate_limit_every = 3
+    stretches = await read(general)
+    assert len(set(texts(stretches))) == len(texts(stretches)) == 501
+    for index, stretch in enumerate(stretches, 1):
+        for message in stretch.messages:
+            assert (message.channel, message.thread) == (general, stretch.thread)
+            assert stretch.after < message.at < stretch.before
+        assert texts(await read(general, cursor=stretch.cursor)) == texts(stretches[index:])
+    assert [stretch.after + 1 for stretch in stretches[1:3]] == [s.before for s in stretches[:2]]
+
+
+async def test_since_is_included(fake, read, ann):
+    voice, since = fake.add_channel("lounge", type=VOICE), now() - HOUR
+    await fake.say(voice, ann, "before", at=since - 1)
+    await fake.say(voice, ann, "on time", at=since)
+    await fake.say(voice, fake.add_member("robot", bot=True), "beep", at=since)
+    assert texts(await read(voice, since)) == ["on time"]
+
+
+async def test_the_range_holds_a_deleted_last_message_but_no_later_one(
+    fake, read, general, ann, monkeypatch
+):
+    monkeypatch.setattr("adapters.discord.history._now", lambda: now() + 30_000)
+    deleted = await fake.say(general, ann, "oops")
+    await fake.delete(deleted)
+    stretches = await read(general)
+    assert covers(stretches, deleted)
+    assert not covers(stretches, await fake.say(general, ann, "later"))
+
+
+async def test_a_forum_gives_its_active_and_archived_posts(fake, read, ann):
+    forum, expected = fake.add_channel("help", type=FORUM), [f"post {n}" for n in range(105)]
+    threads = [await fake.start_thread(forum, ann, text) for text in expected]
+    for number, thread in enumerate(threads[2:]):
+        await fake.archive(thread, at=now() + number)
+    assert texts(await read(forum)) == expected
+
+
+async def test_private_threads_and_those_archived_long_ago_are_not_read(fake, read, general, ann):
+    await fake.start_thread(general, ann, "secret", private=True)
+    old = await fake.start_thread(general, ann, "topic")
+    await fake.archive(old, at=now() - 2 * HOUR)
+    stretches = await read(general, since=now() - HOUR, threads=[old])
+    assert [stretch.thread for stretch in stretches] == [""]
+
+
+async def test_a_deleted_thread_gives_an_empty_stretch(fake, read, general, ann):
+    thread = await fake.start_thread(general, ann, "topic")
+    inside = await fake.say(general, ann, "inside", thread)
+    await fake.delete_channel(thread)
+    last = (await read(general, threads=[thread]))[-1]
+    assert (last.thread, texts([last])) == (thread, [])
+    assert covers([last], inside)
+
+
+@pytest.mark.parametrize(("denied", "name"), [(HISTORY, "Read Message History"), (VIEW, "View")])
+async def test_a_missing_permission_is_named(fake, read, general, denied, name):
+    fake.overwrite(general, fake.guild.bot_role, deny=denied)
+    with pytest.raises(Refusal, match=f"#general. Give the imitate role {name}"):
+        await read(general)
+
+
+async def test_losing_permission_midway_is_not_the_end_of_history(fake, read, general, ann):
+    for number in range(150):
+        await fake.say(general, ann, "hello", at=now() - HOUR + number)
+
+    def deny_before_its_event_arrives(route):
+        if fake.calls.count("history") == 2:
+            fake.guild.overwrite(general, fake.guild.bot, deny=HISTORY)
+
+    fake.before_call = deny_before_its_event_arrives
+    with pytest.raises(Refusal, match="Read Message History"):
+        await read(general)
+
+
+async def test_only_a_deleted_channel_is_gone(fake, read, general):
+    fake.down = True
+    with pytest.raises(Refusal, match="not answering") as refusal:
+        await read(general)
+    assert not isinstance(refusal.value, ChannelGone)
+    fake.down = False
+    await fake.delete_channel(general)
+    with pytest.raises(ChannelGone):
+        await read(general)

@@ -1,0 +1,152 @@
+import asyncio
+import logging
+
+import pytest
+
+from adapters.discord import setup
+from adapters.discord.client import Client
+from adapters.discord.serve import serve
+from bot.errors import Refusal
+from tests.fakes.common import eventually
+from tests.fakes.discord.guild import HISTORY, SEND, SEND_IN_THREADS, VIEW
+
+
+@pytest.fixture
+def detached(bot, spy):
+    return spy(bot, "detach")
+
+
+@pytest.fixture
+def reconciled(spy):
+    return spy(Client, "on_connect")
+
+
+def check(fake, token=None):
+    return setup.check(token or fake.token, fake.api_url, fake.gateway.url)
+
+
+async def test_a_wrong_token_is_refused(fake, bot):
+    with pytest.raises(Refusal, match="Reset Token") as refusal:
+        await serve(bot, "wrong", fake.api_url, fake.gateway.url)
+    assert await check(fake, "wrong") == [str(refusal.value)]
+
+
+async def test_a_missing_intent_is_refused(fake, bot):
+    fake.gateway.content_intent = False
+    with pytest.raises(Refusal, match="Message Content Intent") as refusal:
+        await fake.serve(bot)
+    assert await check(fake) == [str(refusal.value)]
+
+
+async def test_check_finds_what_would_leave_the_bot_silent(fake):
+    assert await check(fake) == []
+    fake.rest.settings["interactions_endpoint_url"] = fake.api_url
+    await fake.remove_bot()
+    endpoint, invite = await check(fake)
+    assert "Interactions Endpoint URL" in endpoint
+    assert f"client_id={fake.guild.bot}" in invite
+    fake.down = True
+    assert "Cannot reach Discord" in (await check(fake))[0]
+    assert fake.gateway.identifies == []
+
+
+def test_the_invite_asks_for_the_least():
+    least = VIEW | HISTORY | SEND | SEND_IN_THREADS
+    assert f"client_id=42&scope=bot+applications.commands&permissions={least}" in setup.steps("42")
+    assert "Application ID" in setup.steps(None)
+
+
+async def test_it_waits_for_discord_to_come_up(fake, serving, monkeypatch):
+    monkeypatch.setattr("discord.backoff.ExponentialBackoff.delay", lambda self: 0.01)
+    fake.down = True
+    async with serving():
+        await eventually(lambda: len(fake.calls) > 2)
+        fake.down = False
+        await fake.connected()
+    assert [identify["intents"] for identify in fake.gateway.identifies] == [33281]
+
+
+async def test_the_last_identifies_of_the_day_are_not_spent(fake, serving, caplog):
+    fake.rest.identifies_left = 3
+    async with serving():
+        await eventually(lambda: "nearly used up" in caplog.text)
+        await asyncio.sleep(0.1)
+    assert fake.gateway.identifies == []
+
+
+async def test_a_resume_replays_and_a_new_session_catches_up(
+    fake, bot, platform, attached, spy, general, ann, quick_identify
+):
+    heard = spy(bot.events, "heard")
+    await fake.drop_connections()
+    await fake.say(general, ann, "in the gap")
+    await eventually(lambda: heard)
+    assert len(attached) == 1
+    await fake.drop_connections(resumable=False)
+    await eventually(lambda: len(attached) == 2)
+
+
+async def test_channels_are_not_trusted_after_a_long_silence(fake, platform, monkeypatch):
+    monkeypatch.setattr("adapters.discord.platform.STALE_AFTER", 0)
+    await fake.drop_connections(resumable=False)
+    await eventually(lambda: platform.offline_since)
+    with pytest.raises(Refusal, match="not answering"):
+        await platform.channels(fake.workspace)
+
+
+async def test_an_outage_is_no_removal(
+    fake, bot, platform, attached, detached, reconciled, quick_identify
+):
+    await fake.outage()
+    await fake.connected()
+    with pytest.raises(Refusal):
+        await platform.channels(fake.workspace)
+    await fake.drop_connections(resumable=False)
+    await eventually(lambda: reconciled)
+    await fake.outage(ongoing=False)
+    await eventually(lambda: len(attached) == 2)
+    assert detached == []
+    await fake.remove_bot()
+    await eventually(lambda: detached)
+
+
+async def test_only_its_own_shard_serves_or_erases_a_server(
+    fake, bot, serving, attached, detached, reconciled
+):
+    own = (int(fake.workspace) >> 22) % 2
+
+    async def run_shard(id, until):
+        reconciled.clear()
+        async with serving(shard_count=2, shard_ids=[id]):
+            await eventually(until)
+
+    await run_shard(own, until=lambda: attached and bot.workspaces(attached[0][0]))
+    await fake.remove_bot()
+    await run_shard(1 - own, until=lambda: reconciled)
+    assert detached == []
+    await run_shard(own, until=lambda: reconciled)
+    assert detached == [(fake.workspace,)]
+    assert fake.calls.count("register") == (2 if own == 0 else 1)
+
+
+async def test_all_shards_run_unless_some_are_named(fake, serving, monkeypatch):
+    monkeypatch.setattr("adapters.discord.serve.IDENTIFY_EVERY", 0)
+    async with serving(shard_count=2):
+        await eventually(lambda: len(fake.gateway.identifies) == 2)
+    assert sorted(identify["shard"] for identify in fake.gateway.identifies) == [[0, 2], [1, 2]]
+
+
+@pytest.mark.parametrize(("count", "ids"), [(0, None), (2, [2]), (None, [1]), (2, [-1])])
+async def test_impossible_shards_are_refused(fake, bot, count, ids):
+    with pytest.raises(Refusal, match="DISCORD_SHARD_COUNT"):
+        await fake.serve(bot, shard_count=count, shard_ids=ids)
+
+
+async def test_debug_logs_hold_no_text_or_token(fake, serving, general, ann, caplog):
+    caplog.set_level(logging.DEBUG)
+    async with serving():
+        await fake.connected()
+        await fake.say(general, ann, "marmalade")
+        await fake.connected()
+    assert "marmalade" not in caplog.text
+    assert fake.token not in caplog.text
