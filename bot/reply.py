@@ -2,8 +2,18 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from urllib.parse import unquote
 
 MAX_BUTTON_ID = 100
+
+
+def button_id(action: str, *values: str) -> str:
+    return " ".join([action, *(value.replace("%", "%25").replace(" ", "%20") for value in values)])
+
+
+def read_button_id(id_: str) -> list[str]:
+    """The action, then its values."""
+    return [unquote(value) for value in id_.split(" ")]
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ class Command:
     help: str
     run: Callable[..., Awaitable[Reply]]
     options: tuple[Option, ...] = ()
+    unlimited: bool = False  # spared the rate limit
 
     @property
     def admin(self) -> bool:
@@ -59,3 +60,4 @@ class Action:
     name: str
     run: Callable[..., Awaitable[Reply]]
     admin: bool = False
+    unlimited: bool = False

@@ -1,0 +1,152 @@
+"""The bot as adapters see it."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+from bot import clock, forgetting, guessing, history, timetable
+from bot.background import Background, patiently
+from bot.cast import named_voices
+from bot.commands import imitate
+from bot.commands.parse import check, parse
+from bot.commands.spec import Argument, Command
+from bot.commands.table import ACTIONS
+from bot.errors import Refusal
+from bot.events import Events
+from bot.platform import Platform, Request
+from bot.reply import Reply, read_button_id
+from bot.site import Context, Site
+from bot.throttle import Throttle
+from storage.errors import StoreError
+from storage.store import Listing, Store
+
+UPKEEP_EVERY = 10 * clock.MINUTE
+SUGGESTIONS = 25
+
+log = logging.getLogger(__name__)
+
+
+class Bot:
+    """A method that returns a reply never raises: what went wrong is in the reply."""
+
+    def __init__(
+        self, store: Store, admins: Collection[str] = (), commands_a_minute: int = 20
+    ) -> None:
+        self._store, self._admins = store, admins
+        self._throttle = Throttle(commands_a_minute)
+        self._background, self._random = Background(), Random()
+        self._sites: dict[str, Site] = {}
+        self.events = Events(store, self._sites)
+
+    async def aclose(self) -> None:
+        await self.events.close()
+        await self._background.close()
+
+    async def attach(self, platform: Platform, workspace: str, name: str) -> None:
+        """A session has begun, so events before it may have been missed."""
+        site = Site(self._store.workspace(workspace), platform, self._background, self._random)
+        self._sites[workspace] = site
+        self._background.start(
+            ("attach", workspace, clock.now()), partial(self._resume, site, name)
+        )
+        self._background.start("upkeep", self._keep_up)
+
+    async def detach(self, workspace: str) -> None:
+        """The bot was removed from a workspace."""
+        self._sites.pop(workspace, None)
+        await patiently(partial(forgetting.drop_workspace, self._store.workspace(workspace)))
+        await patiently(partial(self._store.listings.remove, workspace))
+
+    async def workspaces(self, platform: Platform) -> list[str]:
+        listings = await patiently(self._store.listings.all)
+        return [id_ for id_, listing in listings.items() if listing.account == platform.account]
+
+    async def run(
+        self, request: Request, command: Command, arguments: Mapping[str, Argument]
+    ) -> Reply:
+        async def checked(context: Context) -> Reply:
+            check(command, arguments)
+            return await command.run(context, **arguments)
+
+        return await self._respond(request, checked, command.admin, command.unlimited)
+
+    async def run_text(self, request: Request, slash: str, text: str) -> Reply:
+        try:
+            command, arguments = parse(slash, text)
+        except Refusal as reason:
+            return Reply(str(reason))
+        return await self.run(request, command, arguments)
+
+    async def press(self, request: Request, button: str) -> Reply:
+        name, *values = read_button_id(button)
+        if name not in ACTIONS:
+            return Reply("That button no longer works. Run the command again.")
+        action = ACTIONS[name]
+        return await self._respond(
+            request, lambda c: action.run(c, *values), action.admin, action.unlimited
+        )
+
+    async def answer(self, request: Request, text: str, member: str = "") -> Reply:
+        """A line on a message's topic, from a member or the crowd."""
+        return await self._respond(request, lambda context: imitate.answer(context, text, member))
+
+    async def suggest(self, workspace: str, prefix: str) -> list[str]:
+        try:
+            names = await named_voices(self._store.workspace(workspace))
+        except StoreError:
+            return []
+        return sorted(name for name in names if prefix.casefold() in name.casefold())[:SUGGESTIONS]
+
+    async def _respond(
+        self,
+        request: Request,
+        work: Callable[[Context], Awaitable[Reply]],
+        for_admins: bool = False,
+        unlimited: bool = False,
+    ) -> Reply:
+        place, asker = request.place, request.asker
+        if asker.id in self._admins:
+            asker = replace(asker, admin=True)
+        if for_admins and not asker.admin:
+            return Reply("Only an admin can do that. For your own data, see /imitate-me status.")
+        workspace = self._store.workspace(place.workspace)
+        context = Context(workspace, request.platform, self._background, self._random, place, asker)
+        try:
+            if not (for_admins or unlimited):
+                self._throttle.admit(place.workspace, asker.id)
+            return await work(context)
+        except Refusal as reason:
+            return Reply(str(reason))
+        except StoreError as reason:
+            log.warning("%s", reason)
+            return Reply(
+                "I cannot use my store (Redis) right now, so that may not have been done. "
+                "Try again in a minute, and tell whoever runs me if it lasts."
+            )
+        except Exception:
+            log.exception("A command failed")
+            return Reply(
+                "Something went wrong on my side. Whoever runs me will find it in the log."
+            )
+
+    async def _resume(self, site: Site, name: str) -> None:
+        await self._store.listings.put({site.workspace.id: Listing(name, site.platform.account)})
+        await history.catch_up(site)
+        await _look_after(site)
+
+    async def _keep_up(self) -> None:
+        while True:
+            await patiently(self._store.tidy)
+            await asyncio.sleep(UPKEEP_EVERY / 1000)
+            for site in list(self._sites.values()):
+                await patiently(partial(_look_after, site))
+
+
+async def _look_after(site: Site) -> None:
+    """This also adopts the timers of a replica that has died."""
+    await timetable.keep_all(site)
+    await guessing.keep_all(site)
+    await forgetting.expire(site.workspace)

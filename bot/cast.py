@@ -1,0 +1,128 @@
+"""Choosing the pages that a request draws on: a member's, a named voice's or the crowd's."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from bot.audience import Audience
+from bot.errors import Refusal
+from bot.wording import counted
+from storage.chains import Page
+from storage.keys import NAMED, channel_scope
+from storage.workspace import Workspace
+
+MIN_MESSAGES = 10
+
+# A voice up to this size is used whole; that is about 20,000 messages of chat.
+WHOLE_SIZE, WHOLE_PAGES = 1_400_000, 600
+SAMPLE_SIZE, SAMPLE_PAGES = 600_000, 48
+CROWD_CHANNELS, CROWD_PAGES_A_CHANNEL = 24, 40
+
+
+@dataclass(frozen=True)
+class Who:
+    """Members by id and an imported voice by name. With neither, the crowd."""
+
+    members: tuple[str, ...] = ()
+    voice: str = ""
+
+    @classmethod
+    def of(cls, *members: str, voice: str = "") -> "Who":
+        return cls(tuple(dict.fromkeys(filter(None, members))), voice)
+
+
+@dataclass(frozen=True)
+class Speaker:
+    name: str
+    pages: Sequence[Page]  # all that may be heard here
+    unheard: bool = False  # whether there is more, in channels that may not
+
+    @property
+    def messages(self) -> int:
+        return sum(page.messages for page in self.pages)
+
+    def check_size(self, least: int = MIN_MESSAGES) -> None:
+        if self.messages >= least:
+            return
+        cure = (
+            "The rest are in channels that not everyone here can read, so ask there."
+            if self.unheard
+            else "I learn only in channels that an admin has opted in: /imitate-admin train on"
+        )
+        raise Refusal(
+            f"I can use {counted(self.messages, 'message')} from {self.name} here, "
+            f"and need {least - self.messages} more. {cure}"
+        )
+
+
+async def cast(audience: Audience, who: Who, random: Random) -> list[Speaker]:
+    if not who.members and not who.voice:
+        return [Speaker("the crowd", await crowd_pages(audience, random))]
+    members = [member(audience, id_) for id_ in who.members]
+    voices = [named_voice(audience.workspace, who.voice)] if who.voice else []
+    return list(await asyncio.gather(*members, *voices))
+
+
+async def member(audience: Audience, id_: str) -> Speaker:
+    names, pages = await asyncio.gather(audience.speakers([id_]), audience.workspace.chains.of(id_))
+    if id_ not in names:
+        how = "have joined" if audience.must_join else "have not left"
+        raise Refusal(
+            f"I imitate only people who are members here and {how}. "
+            "Each member decides with /imitate-me join or /imitate-me leave."
+        )
+    heard = [page for page in pages if page.channel in audience.heard]
+    return Speaker(names[id_], heard, unheard=len(heard) < len(pages))
+
+
+async def named_voices(workspace: Workspace) -> dict[str, list[Page]]:
+    voices: dict[str, list[Page]] = {}
+    async for page in workspace.chains.scan(channel_scope(NAMED)):
+        voices.setdefault(page.author, []).append(page)
+    return voices
+
+
+async def find_voice(workspace: Workspace, name: str) -> Speaker | None:
+    """An imported voice, by its name in any letter case."""
+    voices = await named_voices(workspace)
+    matches = [name] if name in voices else [v for v in voices if v.casefold() == name.casefold()]
+    return Speaker(matches[0], sorted(voices[matches[0]], key=lambda p: p.id)) if matches else None
+
+
+async def named_voice(workspace: Workspace, name: str) -> Speaker:
+    if voice := await find_voice(workspace, name):
+        return voice
+    known = sorted(await named_voices(workspace))[:20]
+    others = f" The named voices are: {', '.join(known)}." if known else ""
+    raise Refusal(f"No voice has that name. For a member, pick them with @.{others}")
+
+
+async def crowd_pages(audience: Audience, random: Random) -> list[Page]:
+    """A sample whose cost does not depend on how many members and channels there are."""
+    chains = audience.workspace.chains
+    channels = sorted(await chains.channels() & audience.heard)
+    random.shuffle(channels)
+    channels.sort(key=lambda channel: channel != audience.channel)
+    found = await chains.sample(channels[:CROWD_CHANNELS], CROWD_PAGES_A_CHANNEL)
+    pages = _weighted(sorted(found, key=lambda page: page.id), random)[: 2 * SAMPLE_PAGES]
+    named = {page.author for page in pages if page.channel == NAMED}
+    allowed = named | set(await audience.speakers({page.author for page in pages} - named))
+    return [page for page in pages if page.author in allowed]
+
+
+def bounded(pages: Sequence[Page], random: Random) -> list[Page]:
+    """All of the pages, or a size-weighted sample if they are too many."""
+    if len(pages) <= WHOLE_PAGES and sum(page.size for page in pages) <= WHOLE_SIZE:
+        return list(pages)
+    sample, size = [], 0
+    for page in _weighted(pages, random)[:SAMPLE_PAGES]:
+        if size < SAMPLE_SIZE:
+            sample.append(page)
+            size += page.size
+    return sample
+
+
+def _weighted(pages: Sequence[Page], random: Random) -> list[Page]:
+    """In a random order, in which a larger page tends to come sooner."""
+    return sorted(pages, key=lambda page: random.expovariate(page.size))

@@ -1,0 +1,65 @@
+"""/imitate, its buttons, and answers to a message."""
+
+from bot.cast import Who
+from bot.commands.spec import Action, Command, Kind, Option
+from bot.errors import Refusal
+from bot.imitation import Imitation
+from bot.markov.compose import Wish
+from bot.reply import MAX_BUTTON_ID, Button, Delivery, Reply, button_id
+from bot.site import Context
+
+
+async def imitate(
+    context: Context,
+    user: str = "",
+    with_user: str = "",
+    and_user: str = "",
+    name: str = "",
+    about: str = "",
+) -> Reply:
+    who, wish = Who.of(user, with_user, and_user, voice=name), Wish(about=about)
+    async with await Imitation.of(await context.audience(), who, wish, context.random) as imitation:
+        line = await imitation.line(wish)
+    again = Button("Again", button_id("again", user, with_user, and_user, name, about))
+    return posted(context, line, imitation.name, who, *[again] * (len(again.id) <= MAX_BUTTON_ID))
+
+
+async def answer(context: Context, text: str, member: str) -> Reply:
+    who = Who.of(member)
+    async with await Imitation.of(
+        await context.audience(), who, Wish(), context.random
+    ) as imitation:
+        return posted(context, await imitation.answer(text, Wish()), imitation.name, who)
+
+
+def posted(context: Context, text: str, name: str, who: Who, *buttons: Button) -> Reply:
+    """An imitation as a channel sees it: labelled, and removable by those it concerns."""
+    return Reply(
+        text,
+        label=f"Imitating {name}, asked by {context.asker.name}",
+        buttons=(*buttons, Button("Remove", button_id("remove", context.asker.id, *who.members))),
+        delivery=Delivery.PUBLIC,
+    )
+
+
+async def remove(context: Context, *concerned: str) -> Reply:
+    if not context.asker.admin and context.asker.id not in concerned:
+        raise Refusal("Only the member imitated, the one who asked or an admin can remove that.")
+    return Reply("Removed.", delivery=Delivery.REMOVE)
+
+
+COMMANDS = (
+    Command(
+        "imitate",
+        "A new line from a member, a blend of members, a named voice or the crowd",
+        imitate,
+        (
+            Option("user", Kind.MEMBER, "Whom to imitate"),
+            Option("with_user", Kind.MEMBER, "A second member to blend in"),
+            Option("and_user", Kind.MEMBER, "A third member to blend in"),
+            Option("name", Kind.VOICE, "A voice that was imported"),
+            Option("about", Kind.TEXT, "A word that the line must have", keyword=True),
+        ),
+    ),
+)
+ACTIONS = (Action("again", imitate), Action("remove", remove, unlimited=True))

@@ -1,0 +1,55 @@
+"""/imitate-play"""
+
+from collections import Counter
+
+from bot import guessing
+from bot.cast import Who
+from bot.commands.imitate import posted
+from bot.commands.spec import Action, Command, Kind, Option
+from bot.imitation import Imitation
+from bot.markov.compose import Wish
+from bot.reply import Reply
+from bot.site import Context
+
+DUET_TURNS = 4
+BOARD_ROWS = 10
+
+
+async def duet(context: Context, user: str, with_user: str) -> Reply:
+    audience, wish = await context.audience(), Wish(max_chars=200)
+    first, second = [
+        await Imitation.of(audience, Who.of(m), wish, context.random) for m in (user, with_user)
+    ]
+    turns, line = [], ""
+    async with first, second:
+        for singer in (first, second) * (DUET_TURNS // 2):
+            line = await singer.answer(line, wish)
+            turns.append(f"{singer.name}: {line}")
+    return posted(
+        context, "\n".join(turns), f"{first.name} and {second.name}", Who.of(user, with_user)
+    )
+
+
+async def scores(context: Context) -> Reply:
+    best = dict(Counter(await context.workspace.scores.all()).most_common(3 * BOARD_ROWS))
+    names = await (await context.audience()).mentionable(best)
+    rows = [f"{points:>4}  {names[member]}" for member, points in best.items() if member in names]
+    if not rows:
+        return Reply("Nobody has scored yet. Start a round with /imitate-play guess.")
+    return Reply("Right guesses:", chart="\n".join(rows[:BOARD_ROWS]))
+
+
+COMMANDS = (
+    Command("imitate-play guess", "Guess who is being imitated", guessing.begin),
+    Command(
+        "imitate-play duet",
+        "A short exchange between two members",
+        duet,
+        (
+            Option("user", Kind.MEMBER, "Who starts", required=True),
+            Option("with_user", Kind.MEMBER, "Who answers", required=True),
+        ),
+    ),
+    Command("imitate-play scores", "The guessing game's scoreboard", scores),
+)
+ACTIONS = (Action("guess", guessing.guess),)

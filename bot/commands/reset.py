@@ -1,0 +1,71 @@
+"""/imitate-admin reset"""
+
+from collections.abc import Sequence
+
+from bot import forgetting
+from bot.cast import named_voice
+from bot.commands.confirm import cancel, confirmation, receipt
+from bot.commands.spec import Action, Command, Kind, Option
+from bot.commands.training import CHANNELS, chosen
+from bot.reply import Reply
+from bot.site import Context
+from bot.wording import listing
+
+
+async def ask_user(context: Context, user: str) -> Reply:
+    members = await context.platform.members(context.workspace.id, [user])
+    name = members[user].name if user in members else "that member"
+    return confirmation(f"Erase all that I have learned from {name}?", "reset-author", user)
+
+
+async def ask_voice(context: Context, name: str) -> Reply:
+    voice = await named_voice(context.workspace, name)
+    return confirmation(f"Erase the voice {voice.name}?", "reset-author", voice.name)
+
+
+async def ask_channel(context: Context, channels: Sequence[str] = ()) -> Reply:
+    ids, names = await chosen(context, channels), await context.channel_names()
+    question = f"Erase all that I have learned in {listing(names[id_] for id_ in ids)}?"
+    return confirmation(question, "reset-channel", *channels or ids)
+
+
+async def ask_all(context: Context) -> Reply:
+    question = "Erase every message, named voice and score that I hold for this workspace?"
+    return confirmation(question, "reset-all")
+
+
+async def reset_author(context: Context, author: str) -> Reply:
+    return receipt(await forgetting.reset_author(context.workspace, author))
+
+
+async def reset_channel(context: Context, *channels: str) -> Reply:
+    ids = await chosen(context, channels)
+    return receipt(sum([await forgetting.reset_channel(context.workspace, id_) for id_ in ids]))
+
+
+async def reset_all(context: Context) -> Reply:
+    return receipt(await forgetting.reset_all(context.workspace))
+
+
+COMMANDS = (
+    Command(
+        "imitate-admin reset user",
+        "Erase one member's messages",
+        ask_user,
+        (Option("user", Kind.MEMBER, "Whose", required=True),),
+    ),
+    Command(
+        "imitate-admin reset voice",
+        "Erase a named voice",
+        ask_voice,
+        (Option("name", Kind.VOICE, "Which", required=True),),
+    ),
+    Command("imitate-admin reset channel", "Erase a channel's messages", ask_channel, (CHANNELS,)),
+    Command("imitate-admin reset all", "Erase everything in this workspace", ask_all),
+)
+ACTIONS = (
+    Action("reset-author", reset_author, admin=True),
+    Action("reset-channel", reset_channel, admin=True),
+    Action("reset-all", reset_all, admin=True),
+    Action("cancel", cancel, admin=True),
+)

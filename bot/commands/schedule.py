@@ -1,0 +1,93 @@
+"""/imitate-admin schedule"""
+
+from bot import timetable
+from bot.cast import named_voice
+from bot.commands.spec import Command, Kind, Option
+from bot.errors import Refusal
+from bot.reply import Reply
+from bot.site import Context
+from storage.workspace import Schedule
+
+MAX_SCHEDULES = 25
+
+
+async def add(
+    context: Context,
+    when: str,
+    user: str = "",
+    name: str = "",
+    zone: str = "UTC",
+    limit: int = 0,
+    suffix: str = "",
+) -> Reply:
+    workspace, place = context.workspace, context.place
+    if suffix and (user or not name):
+        raise Refusal("Only a named voice can have a suffix: I put no words in a member's mouth.")
+    voice = (await named_voice(workspace, name)).name if name else ""
+    cron, zone = timetable.parse_time(when), timetable.parse_zone(zone)
+    schedule = Schedule(place.channel, place.thread, cron, zone, user, voice, limit, suffix)
+    here = (await context.platform.channels(workspace.id)).get(place.channel)
+    if here is None or here.missing:
+        raise Refusal(here.missing if here else "I cannot post here. Invite me first.")
+    example = await timetable.compose(context, schedule)
+    for number in range(1, MAX_SCHEDULES + 1):
+        if await workspace.schedules.add(str(number), schedule):
+            await timetable.keep_all(context)
+            first = f"{timetable.next_time(cron, zone):%a %d %b %H:%M} {zone}"
+            return Reply(
+                f"Schedule {number} first posts here on {first}, with a line such as:\n{example.text}"
+            )
+    raise Refusal(f"There are {MAX_SCHEDULES} schedules already. Remove one first.")
+
+
+async def show(context: Context) -> Reply:
+    schedules, channels = await context.workspace.schedules.all(), await context.channel_names()
+    members = await context.platform.members(
+        context.workspace.id, {s.member for s in schedules.values()} - {""}
+    )
+    lines = []
+    for id_, s in sorted(schedules.items(), key=lambda item: int(item[0])):
+        who = members[s.member].name if s.member in members else s.member or s.voice or "the crowd"
+        lines.append(
+            f"{id_}. {who} in {channels[s.channel]} at {s.cron} ({s.zone}), "
+            f"next on {timetable.next_time(s.cron, s.zone):%a %d %b %H:%M}"
+        )
+    return Reply(
+        "\n".join(lines) or "There are no timed posts. Add one with /imitate-admin schedule add."
+    )
+
+
+async def remove(context: Context, number: int) -> Reply:
+    if not await context.workspace.schedules.remove(str(number)):
+        raise Refusal("No schedule has that number. See /imitate-admin schedule list.")
+    return Reply(f"Schedule {number} is removed.")
+
+
+COMMANDS = (
+    Command(
+        "imitate-admin schedule add",
+        "Post a member, a named voice or the crowd here at set times",
+        add,
+        (
+            Option("user", Kind.MEMBER, "Whom to imitate"),
+            Option("name", Kind.VOICE, "A voice that was imported"),
+            Option(
+                "when",
+                Kind.TEXT,
+                "A time of day (09:00) or cron (0 9 * * MON)",
+                required=True,
+                keyword=True,
+            ),
+            Option("zone", Kind.TEXT, "Such as Europe/Paris; UTC if left out", keyword=True),
+            Option("limit", Kind.NUMBER, "The most characters in a post", keyword=True),
+            Option("suffix", Kind.TEXT, "Ends each post of a named voice", keyword=True),
+        ),
+    ),
+    Command("imitate-admin schedule list", "List the timed posts", show),
+    Command(
+        "imitate-admin schedule remove",
+        "Stop a timed post",
+        remove,
+        (Option("number", Kind.NUMBER, "Its number in the list", required=True),),
+    ),
+)

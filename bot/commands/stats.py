@@ -1,0 +1,34 @@
+"""/imitate-stats"""
+
+from bot.cast import Who, find_voice
+from bot.commands.spec import Command, Kind, Option
+from bot.errors import Refusal
+from bot.reply import Reply
+from bot.site import Context
+from bot.stats import describe, look_at
+
+
+async def stats(context: Context, user: str = "", name: str = "", word: str = "") -> Reply:
+    if name and not word and (user or not await find_voice(context.workspace, name)):
+        name, word = "", name  # Typed, a lone word is a name only if a voice has it.
+    who = Who.of(voice=name) if name and not user else Who.of(user or context.asker.id)
+    if word and who.members not in ((), (context.asker.id,)):
+        raise Refusal(
+            "I show what follows a word only for yourself and for named voices, so that nobody "
+            "can read back another member's sentences. Ask without the word."
+        )
+    return await describe(await look_at(await context.audience(), who, word, context.random), word)
+
+
+COMMANDS = (
+    Command(
+        "imitate-stats",
+        "A voice's size and usual openers, or what follows a word",
+        stats,
+        (
+            Option("user", Kind.MEMBER, "Whose voice; yours if left out"),
+            Option("name", Kind.VOICE, "A voice that was imported"),
+            Option("word", Kind.TEXT, "Show what follows it, for yourself or a named voice"),
+        ),
+    ),
+)

@@ -1,0 +1,139 @@
+"""/imitate-admin train, backfill and status: which channels are learned."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+
+from bot import clock, consent, history
+from bot.commands.spec import Action, Command, Kind, Option
+from bot.errors import Refusal
+from bot.platform import Channel
+from bot.reply import MAX_BUTTON_ID, Button, Reply, button_id
+from bot.site import Context
+from bot.wording import counted, listing
+from storage.keys import NAMED
+from storage.workspace import Reading
+
+CHANNELS = Option("channels", Kind.CHANNELS, "Channels or a category; this channel if left out")
+UNSEEN = "I cannot see it. On Slack, /invite me there; on Discord, give my role View Channel."
+
+
+async def train_on(context: Context, channels: Sequence[str] = ()) -> Reply:
+    workspace = context.workspace
+
+    async def opt_in(channel: Channel) -> None:
+        if await workspace.trained.get(channel.id) is None:
+            # The notice comes first, so nothing is ever learned where it could not be posted.
+            now = clock.now()
+            await context.platform.post(
+                context.place_of(channel.id), await consent.notice(workspace)
+            )
+            await workspace.readings.add(channel.id, Reading(now))
+            await workspace.trained.add(channel.id, now)
+
+    done, report = await _with_access(context, channels, opt_in, "I am learning from {}.")
+    offer = Button("Learn the history too", button_id("backfill", *done))
+    if len(offer.id) > MAX_BUTTON_ID:
+        report += "\nTo learn their history too, use /imitate-admin backfill on the same channels."
+    return Reply(report, buttons=(offer,) if done and len(offer.id) <= MAX_BUTTON_ID else ())
+
+
+async def train_off(context: Context, channels: Sequence[str] = ()) -> Reply:
+    ids, names = await chosen(context, channels), await context.channel_names()
+    await context.workspace.trained.remove(*ids)
+    await context.workspace.jobs.remove(*(f"backfill {id_}" for id_ in ids))
+    return Reply(
+        f"I have stopped learning from {listing(names[id_] for id_ in ids)}. What I learned there "
+        "is still held and used; to erase it, use /imitate-admin reset channel."
+    )
+
+
+async def backfill(context: Context, days: int = 0, channels: Sequence[str] = ()) -> Reply:
+    async def order(channel: Channel) -> None:
+        if await context.workspace.trained.get(channel.id) is None:
+            raise Refusal("It is not opted in. Use /imitate-admin train on first.")
+        await history.order_backfill(context, channel.id, days)
+
+    begun = "I am reading the history of {}, and show my progress there."
+    return Reply((await _with_access(context, channels, order, begun))[1])
+
+
+async def status(context: Context) -> Reply:
+    workspace = context.workspace
+    messages: Counter[str] = Counter()
+    size, voices = 0, set()
+    async for page in workspace.chains.scan():
+        messages[page.channel] += page.messages
+        size += page.size
+        if page.channel == NAMED:
+            voices.add(page.author)
+    trained, jobs, settings = (
+        await workspace.trained.all(),
+        await workspace.jobs.all(),
+        await workspace.settings.all(),
+    )
+    known, names = await context.platform.channels(workspace.id), await context.channel_names()
+
+    lines = [f"I hold {counted(messages.total(), 'message')}, {size / 1e6:.1f} MB of text."]
+    for id_ in sorted((trained.keys() | messages.keys()) - {NAMED}, key=names.__getitem__):
+        state = "learning" if id_ in trained else "not learning"
+        if job := jobs.get(f"backfill {id_}"):
+            state += f", backfill at {job.read:,}"
+        trouble = known[id_].missing if id_ in known else UNSEEN
+        lines.append(
+            f"{names[id_]}: {state}, {counted(messages[id_], 'message')}. {trouble}".rstrip()
+        )
+    if not trained:
+        lines.append("No channel is opted in. Start with /imitate-admin train on.")
+    if voices:
+        lines.append(f"Named voices: {', '.join(sorted(voices)[:50])}.")
+    consenting = (
+        "ask (only members who join)" if settings.get("ask") else "notice (all who have not left)"
+    )
+    kept = counted(days, "day") if (days := settings.get("retention")) else "until erased"
+    blocked = counted(len(await workspace.blocked.all()), "phrase")
+    lines.append(f"Consent: {consenting}. Retention: {kept}. Blocked: {blocked}.")
+    return Reply("\n".join(lines))
+
+
+async def chosen(context: Context, ids: Sequence[str]) -> list[str]:
+    """The channels named, with a category's in its place, or else this one."""
+    known = (await context.platform.channels(context.workspace.id)).values()
+    expanded = ([c.id for c in known if c.category == id_] or [id_] for id_ in ids)
+    return list(dict.fromkeys(id_ for group in expanded for id_ in group)) or [
+        context.place.channel
+    ]
+
+
+async def _with_access(
+    context: Context, ids: Sequence[str], work: Callable[[Channel], Awaitable[None]], success: str
+) -> tuple[list[str], str]:
+    """Do some work in each channel that the bot can use. Returns those, and a report on all."""
+    known, names = (
+        await context.platform.channels(context.workspace.id),
+        await context.channel_names(),
+    )
+    done, failures = [], []
+    for id_ in await chosen(context, ids):
+        try:
+            if id_ not in known or known[id_].missing:
+                raise Refusal(known[id_].missing if id_ in known else UNSEEN)
+            await work(known[id_])
+            done.append(id_)
+        except Refusal as reason:
+            failures.append(f"Not {names[id_]}. {reason}")
+    successes = [success.format(listing(names[id_] for id_ in done))] if done else []
+    return done, "\n".join(successes + failures)
+
+
+COMMANDS = (
+    Command("imitate-admin train on", "Start learning, and post a notice", train_on, (CHANNELS,)),
+    Command("imitate-admin train off", "Stop learning", train_off, (CHANNELS,)),
+    Command(
+        "imitate-admin backfill",
+        "Learn from the history",
+        backfill,
+        (Option("days", Kind.NUMBER, "How far back; all of it if left out"), CHANNELS),
+    ),
+    Command("imitate-admin status", "Channels, missing permissions, size and settings", status),
+)
+ACTIONS = (Action("backfill", lambda context, *ids: backfill(context, channels=ids), admin=True),)

@@ -1,0 +1,51 @@
+"""Telling people that they are learned, and letting them choose."""
+
+from collections.abc import Iterable
+
+from bot.errors import Refusal
+from bot.reply import Button, Delivery, Reply
+from bot.site import Site
+from storage.keys import author_scope
+from storage.workspace import Workspace
+
+LEAVE = Button("Leave me out", "leave")
+JOIN = Button("Count me in", "join")
+
+
+async def notice(workspace: Workspace) -> Reply:
+    """What a channel is told when it is opted in."""
+    must_join = await workspace.settings.get("ask")
+    whose = "the messages of members who join" if must_join else "the messages written here"
+    return Reply(
+        f"I now learn from this channel and its public threads. I store the text of {whose}, "
+        "and an admin can have me read earlier ones, so that /imitate can make up new lines in "
+        "each member's voice. Deleting a message unlearns it. Leaving erases all that I hold on "
+        "you, for good: press the button, or use /imitate-me leave at any time.",
+        buttons=(JOIN, LEAVE) if must_join else (LEAVE,),
+        delivery=Delivery.PUBLIC,
+    )
+
+
+async def tell_newcomers(site: Site, chains: Iterable[tuple[str, str]]) -> None:
+    """Tell each of these authors, once ever, that they have been learned."""
+    word = Reply(
+        "I have started to learn from your messages here, and store their text, so that /imitate "
+        "can make up lines in your voice. See /imitate-me status, or leave and have it all erased.",
+        buttons=(LEAVE,),
+    )
+    for author, channel in chains:
+        if await site.workspace.told.add(author, True):
+            try:
+                await site.platform.whisper(site.place_of(channel), author, word)
+            except Refusal:
+                await site.workspace.told.remove(author)
+
+
+async def leave(workspace: Workspace, member: str) -> int:
+    """Opt a member out and erase all that is held on them. Returns how many messages went."""
+    messages = await workspace.eraser.reset(author_scope(member), leaver=member)
+    for table in (workspace.names, workspace.scores, workspace.told):
+        await table.remove(member)
+    schedules = await workspace.schedules.all()
+    await workspace.schedules.remove(*(id_ for id_, s in schedules.items() if s.member == member))
+    return messages

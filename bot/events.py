@@ -1,0 +1,139 @@
+"""What happens in chat: messages, edits and deletes, in any order and any number of times."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from functools import partial
+
+from cachetools import LRUCache
+
+from bot import forgetting, history
+from bot.background import patiently
+from bot.consent import tell_newcomers
+from bot.errors import Overloaded
+from bot.learning import learn, unlearn_older_versions
+from bot.message import Message
+from bot.site import Site
+from storage.ledger import Removal, Verdict
+from storage.store import Store
+from storage.workspace import Workspace
+
+MAX_WAITING = 20_000  # messages, and separately erasures
+BATCH = 256
+
+log = logging.getLogger(__name__)
+
+
+class Events:
+    """Each method returns once its event is in Redis, however long Redis is away."""
+
+    def __init__(self, store: Store, sites: Mapping[str, Site]) -> None:
+        self._store, self._sites = store, sites
+        self._queues: defaultdict[str, list[tuple[Message, asyncio.Future[None]]]] = defaultdict(
+            list
+        )
+        self._writers: dict[str, asyncio.Task[None]] = {}
+        self._waiting = self._erasing = 0
+        self._trained: LRUCache[tuple[str, str], bool] = LRUCache(100_000)
+        self._told: LRUCache[tuple[str, str], bool] = LRUCache(100_000)
+
+    async def heard(self, workspace: str, message: Message) -> None:
+        """Messages that arrive while a write is under way share the next one."""
+        if self._waiting >= MAX_WAITING:
+            self._overflow(workspace, erasure=False)
+        stored = asyncio.get_running_loop().create_future()
+        self._queues[workspace].append((message, stored))
+        self._waiting += 1
+        if workspace not in self._writers:
+            self._writers[workspace] = asyncio.create_task(self._write_queue(workspace))
+        await stored
+
+    async def edited(self, workspace: str, message: Message) -> None:
+        if message.edited:
+            # Outside the queue, which stands still when Redis is out of memory.
+            await self._erase(workspace, lambda space: unlearn_older_versions(space, [message]))
+            await self.heard(workspace, message)
+
+    async def deleted(self, workspace: str, channel: str, ids: Collection[str]) -> None:
+        removals = [Removal(id_, channel) for id_ in ids]
+        await self._erase(workspace, lambda space: space.ledger.unlearn(removals))
+
+    async def thread_deleted(self, workspace: str, channel: str, thread: str) -> None:
+        await self._erase(workspace, lambda space: forgetting.drop_thread(space, channel, thread))
+
+    async def channel_deleted(self, workspace: str, channel: str) -> None:
+        await self._erase(workspace, lambda space: forgetting.drop_channel(space, channel))
+
+    async def close(self) -> None:
+        writers = list(self._writers.values())
+        if writers:
+            await asyncio.wait(writers, timeout=3)
+        if left := self._waiting + self._erasing:
+            log.warning("Stopping with %d events unwritten; the next start catches up.", left)
+        for writer in writers:
+            writer.cancel()
+
+    async def _erase(self, workspace: str, work: Callable[[Workspace], Awaitable[object]]) -> None:
+        if self._erasing >= MAX_WAITING:
+            self._overflow(workspace, erasure=True)
+        self._erasing += 1
+        try:
+            await patiently(partial(work, self._workspace(workspace)))
+        finally:
+            self._erasing -= 1
+
+    def _overflow(self, workspace: str, erasure: bool) -> None:
+        if site := self._sites.get(workspace):
+            site.background.start(
+                ("overflow", workspace, erasure), partial(self._recover, site, erasure)
+            )
+        raise Overloaded
+
+    async def _recover(self, site: Site, erasure: bool) -> None:
+        log.warning("Too many events are waiting; %s will be read again.", site.workspace.id)
+        while self._waiting + self._erasing > MAX_WAITING // 2:
+            await asyncio.sleep(0.1)
+        await history.catch_up(site, recheck_all=erasure)
+
+    async def _write_queue(self, workspace: str) -> None:
+        queue = self._queues[workspace]
+        while batch := queue[:BATCH]:
+            del queue[:BATCH]
+            failure = None
+            try:
+                await patiently(partial(self._write, workspace, [message for message, _ in batch]))
+            except Exception as error:
+                failure = error
+            self._waiting -= len(batch)
+            for _, stored in batch:
+                if not stored.done():
+                    stored.set_exception(failure) if failure else stored.set_result(None)
+        del self._queues[workspace], self._writers[workspace]
+
+    async def _write(self, id_: str, messages: list[Message]) -> None:
+        workspace = self._workspace(id_)
+        # The write checks the opt-in itself. This only keeps other channels' text from being sent.
+        channels = {message.channel for message in messages}
+        for channel in await workspace.trained.some(
+            c for c in channels if (id_, c) not in self._trained
+        ):
+            self._trained[id_, channel] = True
+        trained = {channel for channel in channels if (id_, channel) in self._trained}
+        outcome = await learn(workspace, [m for m in messages if m.channel in trained])
+        if outcome.verdicts[Verdict.UNTRAINED]:
+            for channel in trained:
+                self._trained.pop((id_, channel), None)
+        self._greet(id_, outcome.chains)
+
+    def _greet(self, workspace: str, chains: set[tuple[str, str]]) -> None:
+        newcomers = tuple(chain for chain in chains if (workspace, chain[0]) not in self._told)
+        if newcomers and (site := self._sites.get(workspace)):
+            self._told.update({(workspace, author): True for author, _ in newcomers})
+            site.background.start(
+                ("greeting", workspace, newcomers), partial(tell_newcomers, site, newcomers)
+            )
+
+    def _workspace(self, id_: str) -> Workspace:
+        site = self._sites.get(id_)
+        return site.workspace if site else self._store.workspace(id_)

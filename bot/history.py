@@ -1,0 +1,175 @@
+"""Reading a channel's past: backfills that an admin orders, and catching up after downtime."""
+
+import asyncio
+import logging
+from bisect import bisect_left
+from collections import defaultdict
+from contextlib import suppress
+from functools import partial
+
+from bot import clock, forgetting
+from bot.consent import tell_newcomers
+from bot.errors import ChannelGone, Refusal
+from bot.learning import learn, unlearn_older_versions
+from bot.platform import Stretch
+from bot.reply import Delivery, Reply
+from bot.site import Site
+from bot.wording import counted
+from storage.keys import NAMED, channel_scope
+from storage.ledger import Removal, Verdict
+from storage.workspace import Job, Reading
+
+RECHECK = 7 * clock.DAY  # how far back a catch-up looks for edits and deletes
+PROGRESS_EVERY = 5_000
+RETRY_SECONDS = (1, 10, 60)
+
+Held = dict[str, list[tuple[int, str]]]  # by thread, the time and id of each message, in order
+
+log = logging.getLogger(__name__)
+
+
+async def order_backfill(site: Site, channel: str, days: int) -> None:
+    """Without days, all of its history."""
+    now = clock.now()
+    limits = [limit for limit in (days, await site.workspace.settings.get("retention")) if limit]
+    since = max(0, now - min(limits) * clock.DAY) if limits else 0
+    job = Job(channel, since, now, ordered=True)
+    job.post = await site.platform.post(site.place_of(channel), _progress(job, "so far"))
+    await site.workspace.jobs.put({f"backfill {channel}": job})
+    _start(site, channel)
+
+
+async def catch_up(site: Site, recheck_all: bool = False) -> None:
+    """Read what may have been missed in every channel, and resume unfinished backfills."""
+    workspace, now = site.workspace, clock.now()
+    trained, readings, jobs = await asyncio.gather(
+        workspace.trained.all(), workspace.readings.all(), workspace.jobs.all()
+    )
+    seen = dict(trained)
+    async for page in workspace.chains.scan():
+        # A page that has just grown says nothing about when the gap began.
+        newest = page.newest // 1000 if page.newest // 1000 < now - clock.MINUTE else 0
+        seen[page.channel] = max(seen.get(page.channel, 0), newest)
+    for channel in seen.keys() - {NAMED}:
+        caught_up = readings[channel].caught_up if channel in readings else 0
+        since = now - RECHECK
+        if channel in trained:
+            since = min(since, max(seen[channel], caught_up))
+        if unfinished := jobs.get(f"catch-up {channel}"):
+            since = min(since, unfinished.since)
+        job = Job(channel, 0 if recheck_all else since, now, ordered=False)
+        await workspace.jobs.put({f"catch-up {channel}": job})
+        _start(site, channel)
+
+
+def _start(site: Site, channel: str) -> None:
+    site.background.start(("history", site.workspace.id, channel), partial(_work, site, channel))
+
+
+async def _work(site: Site, channel: str) -> None:
+    """A channel's jobs run one at a time, since they share its rate limit."""
+    while jobs := await site.workspace.jobs.some([f"catch-up {channel}", f"backfill {channel}"]):
+        await _Reader(site, *next(iter(jobs.items()))).run()
+
+
+class _Reader:
+    def __init__(self, site: Site, name: str, job: Job) -> None:
+        self._site, self._workspace, self._name, self._job = site, site.workspace, name, job
+        self._shown = clock.now()
+
+    async def run(self) -> None:
+        for pause in (*RETRY_SECONDS, None):
+            try:
+                return await self._read()
+            except ChannelGone:
+                await forgetting.drop_channel(self._workspace, self._job.channel)
+                return None
+            except Refusal as reason:
+                log.warning("%s in %s: %s", self._name, self._workspace.id, reason)
+                await self._show(f"and {'will try again' if pause else 'gave up'}. {reason}")
+                if pause:
+                    await asyncio.sleep(pause)
+        return await self._finish()
+
+    async def _read(self) -> None:
+        job, held = self._job, await self._held()
+        history = self._site.platform.history(
+            self._workspace.id, job.channel, job.since, held.keys() - {""}, job.cursor
+        )
+        async for stretch in history:
+            if not await self._is_current():
+                return
+            await self._take(stretch, held.get(stretch.thread, []))
+            job.cursor = stretch.cursor
+            if await self._is_current():
+                await self._workspace.jobs.put({self._name: job})
+            if clock.now() - self._shown > PROGRESS_EVERY:
+                await self._show("so far")
+        await self._record_reading()
+        await self._finish()
+        await self._show("and finished")
+
+    async def _held(self) -> Held:
+        """Taken before the history is read, so whatever is here and not there has been deleted."""
+        held: Held = defaultdict(list)
+        async for page in self._workspace.chains.scan(channel_scope(self._job.channel)):
+            if page.newest >= self._job.since * 1000:
+                for entry in await self._workspace.ledger.entries(page):
+                    if entry.at >= self._job.since:
+                        held[entry.thread].append((entry.at, entry.id))
+        for messages in held.values():
+            messages.sort()
+        return held
+
+    async def _take(self, stretch: Stretch, held: list[tuple[int, str]]) -> None:
+        job, workspace = self._job, self._workspace
+        found = {message.id for message in stretch.messages}
+        covered = held[
+            bisect_left(held, (stretch.after + 1,)) : bisect_left(held, (stretch.before,))
+        ]
+        await workspace.ledger.unlearn(Removal(id_) for _, id_ in covered if id_ not in found)
+
+        opted_in = await workspace.trained.get(job.channel)
+        if opted_in is None:
+            await unlearn_older_versions(workspace, stretch.messages)
+            return
+        earliest = job.since if job.ordered else opted_in
+        wanted = [m for m in stretch.messages if m.at >= earliest or (m.edited and not job.ordered)]
+        present = await self._site.platform.members(workspace.id, {m.author for m in wanted})
+        wanted = [message for message in wanted if message.author in present]
+        outcome = await learn(workspace, wanted, ordered=job.started if job.ordered else 0)
+        await tell_newcomers(self._site, outcome.chains)
+        job.read += len(stretch.messages)
+        job.learned += outcome.verdicts[Verdict.LEARNED]
+
+    async def _is_current(self) -> bool:
+        """False once `train off` or a reset has ended the job, or a newer one has replaced it."""
+        stored = await self._workspace.jobs.get(self._name)
+        return stored is not None and stored.started == self._job.started
+
+    async def _record_reading(self) -> None:
+        job = self._job
+        reading = await self._workspace.readings.get(job.channel) or Reading(job.started)
+        if job.ordered:
+            reading.since, reading.backfilled = min(reading.since, job.since), job.started
+        else:
+            reading.caught_up = job.started
+        await self._workspace.readings.put({job.channel: reading})
+
+    async def _finish(self) -> None:
+        if await self._is_current():
+            await self._workspace.jobs.remove(self._name)
+
+    async def _show(self, state: str) -> None:
+        self._shown = clock.now()
+        if self._job.post:
+            with suppress(Refusal):  # Someone may have deleted the post.
+                place = self._site.place_of(self._job.channel)
+                await self._site.platform.amend(place, self._job.post, _progress(self._job, state))
+
+
+def _progress(job: Job, state: str) -> Reply:
+    text = (
+        f"Backfill: I have read {counted(job.read, 'message')}, learned {job.learned:,} new {state}"
+    )
+    return Reply(text.rstrip(".") + ".", delivery=Delivery.PUBLIC)

@@ -1,0 +1,114 @@
+"""The one door to Redis, where its errors become ours."""
+
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+from redis import exceptions
+from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
+
+from storage.errors import StoreAway, StoreError
+
+Call = Sequence[str | bytes | int]
+
+_LUA = Path(__file__).with_name("lua")
+_MAX_CONNECTIONS = 32
+
+
+class Connection:
+    def __init__(self, url: str, timeout: float) -> None:
+        self._url = url
+        self._options: dict[str, Any] = {
+            "protocol": 2,
+            "socket_timeout": timeout,
+            "socket_connect_timeout": timeout,
+        }
+        try:
+            pool = BlockingConnectionPool.from_url(
+                url, max_connections=_MAX_CONNECTIONS, timeout=timeout, **self._options
+            )
+        except ValueError as error:
+            raise StoreError(f"REDIS_URL is not like redis://host:6379/0: {error}") from error
+        self._redis: Any = Redis.from_pool(pool)
+        self._scripts: dict[str, Any] = {}
+
+    async def open(self) -> None:
+        info = await self.call("INFO")
+        if int(str(info["redis_version"]).partition(".")[0]) < 7:
+            raise StoreError(f"Redis {info['redis_version']} is too old: use version 7 or later.")
+        if info.get("cluster_enabled"):
+            await self.close()
+            self._redis = RedisCluster.from_url(self._url, **self._options)
+
+    async def close(self) -> None:
+        await self._redis.aclose()
+
+    async def call(self, *call: str | bytes | int) -> Any:
+        with self._translated():
+            return await self._redis.execute_command(*call)
+
+    async def calls(self, calls: Sequence[Call]) -> list[Any]:
+        """Many calls in one round trip. Others may run between them."""
+        with self._translated():
+            pipeline = self._redis.pipeline(transaction=False)
+            for call in calls:
+                pipeline.execute_command(*call)
+            return list(await pipeline.execute())
+
+    async def script(self, name: str, prefix: str, **arguments: object) -> Any:
+        """Run `lua/NAME.lua` on one workspace."""
+        if name not in self._scripts:
+            source = (_LUA / f"{name}.lua").read_bytes()
+            self._scripts[name] = self._redis.register_script(source)
+        with self._translated():
+            return await self._scripts[name]([prefix], [msgspec.msgpack.encode(arguments)])
+
+    async def scan(self, key: str) -> AsyncIterator[dict[bytes, bytes]]:
+        """A hash of any size, a piece at a time. A field may come twice."""
+        cursor = 0
+        while True:
+            cursor, fields = await self.call("HSCAN", key, cursor, "COUNT", 2000)
+            yield fields
+            if not cursor:
+                return
+
+    async def on_each_server(self, *call: str) -> list[Any]:
+        if not isinstance(self._redis, RedisCluster):
+            return [await self.call(*call)]
+        with self._translated():
+            await self._redis.initialize()
+            nodes = self._redis.get_primaries()
+            return [await self._redis.execute_command(*call, target_nodes=node) for node in nodes]
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.AuthenticationError as error:
+            raise StoreError("Redis refused the password: correct it in REDIS_URL.") from error
+        except exceptions.OutOfMemoryError as error:
+            raise StoreAway(
+                "Redis is out of memory: raise its maxmemory, or erase something."
+            ) from error
+        except (
+            exceptions.ConnectionError,
+            exceptions.TimeoutError,
+            exceptions.ClusterError,
+            exceptions.RedisClusterException,
+            exceptions.ReadOnlyError,
+        ) as error:
+            address = urlsplit(self._url)
+            where = address.netloc.rpartition("@")[2] or address.path
+            raise StoreAway(
+                f"Redis does not answer at {where}: start it, or correct REDIS_URL."
+            ) from error
+        except exceptions.RedisError as error:
+            # These pass, such as a full disk or a slow script; a mistake in a call does not.
+            kind = (
+                StoreAway if any(code in str(error) for code in ("MISCONF", "BUSY")) else StoreError
+            )
+            cause = str(error).rpartition("caused error: ")[2]
+            raise kind(f"Redis refused a command ({cause}): see its log.") from error

@@ -1,0 +1,171 @@
+"""The record of each learned message, and the writes that keep the counts equal to it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+import msgspec
+
+from storage import keys
+from storage.chains import PAGE_SIZE, Page
+from storage.connection import Connection
+from storage.counts import tally
+from storage.erasure import Eraser
+
+FOREVER = 10**15  # a version that no edit reaches
+
+# These keep each script to a few milliseconds, and under Lua's limit on arguments.
+_RUN_MESSAGES = 1000
+_CALL_COST = 200_000
+_RUN_COST = 500
+_CALL_REMOVALS = 32
+
+
+class Entry(msgspec.Struct, gc=False):
+    id: str
+    author: str
+    channel: str
+    thread: str
+    at: int  # milliseconds
+    version: int
+    text: str  # tokens, with one space between
+    name: str = ""
+
+
+class Removal(NamedTuple):
+    id: str
+    channel: str = ""
+    version: int = FOREVER  # older versions go
+
+
+class Verdict(StrEnum):
+    LEARNED = "learned"
+    DUPLICATE = "duplicate"
+    UNTRAINED = "untrained"  # its channel is not opted in
+    UNWILLING = "unwilling"  # its author left, or has not joined where that is required
+    DELETED = "deleted"
+    ERASED = "erased"  # it is older than a reset or its author's leaving
+    EXPIRED = "expired"
+
+
+class Outcome(NamedTuple):
+    verdicts: Counter[str]
+    chains: set[tuple[str, str]]  # the authors and channels that grew
+
+
+class Ledger:
+    def __init__(self, redis: Connection, prefix: str, eraser: Eraser) -> None:
+        self._redis, self._prefix, self._eraser = redis, prefix, eraser
+
+    async def learn(
+        self, entries: Sequence[Entry], ordered: int = 0, restoring: bool = False
+    ) -> Outcome:
+        """Count each entry once, if the guards in learn.lua let it in. Safe to repeat.
+
+        `ordered` is the microsecond at which an admin started this backfill or import. `restoring`
+        takes channels that are no longer opted in, and members who have yet to join.
+        """
+        unique = {entry.id: entry for entry in entries}
+        outcome = Outcome(Counter({Verdict.DUPLICATE: len(entries) - len(unique)}), set())
+        waiting = list(_runs(unique.values()))
+        while waiting:
+            runs = _take_call(waiting)
+            results = await self._redis.script(
+                "learn",
+                self._prefix,
+                now=keys.microseconds(),
+                ordered=ordered,
+                restoring=restoring,
+                page_size=PAGE_SIZE,
+                runs=[_packed(run) for run in runs],
+            )
+            for run, verdicts in zip(runs, results, strict=True):
+                if not verdicts:
+                    outcome.verdicts[Verdict.LEARNED] += len(run)
+                    outcome.chains.add((run[0].author, run[0].channel))
+                    continue
+                outcome.verdicts.update(v.decode() for v in verdicts if v != b"learned")
+                if rest := [e for e, v in zip(run, verdicts, strict=True) if v == b"learned"]:
+                    waiting.append(rest)
+        return outcome
+
+    async def unlearn(self, removals: Iterable[Removal], bury: bool = True) -> int:
+        """Take messages out, and say how many were held. A buried one cannot come back."""
+        waiting = [(removal, "") for removal in removals]
+        removed = 0
+        while waiting:
+            batch, waiting[-_CALL_REMOVALS:] = waiting[-_CALL_REMOVALS:], []
+            async with self._eraser.erasing(any(entry for _, entry in batch)):
+                results = await self._redis.script(
+                    "unlearn", self._prefix, bury=bury, removals=[_cut(*item) for item in batch]
+                )
+            for (removal, _), result in zip(batch, results, strict=True):
+                if isinstance(result, bytes):
+                    waiting.append((removal, result.decode()))
+                else:
+                    removed += result
+        return removed
+
+    async def bury_thread(self, thread: str) -> None:
+        await self._redis.script(
+            "unlearn", self._prefix, bury=True, removals=[_cut(Removal(f"thread:{thread}"), "")]
+        )
+
+    async def entries(self, page: Page) -> list[Entry]:
+        held = await self._redis.call("HGETALL", f"{self._prefix}ledger:{page.id}")
+        entries = []
+        for id_, entry in held.items():
+            at, version, thread, text = entry.decode().split(" ", 3)
+            entries.append(
+                Entry(id_.decode(), page.author, page.channel, thread, int(at), int(version), text)
+            )
+        return entries
+
+
+def tallied(texts: Sequence[str]) -> dict[str, object]:
+    """The counts of some texts, as the scripts take them."""
+    lines = tally(texts)
+    return {
+        "size": sum(map(len, texts)),
+        "fields": list(map(str, lines)),
+        "lines": list(lines.values()),
+    }
+
+
+def _runs(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    """Entries by chain, in pieces that fit a page."""
+    chains = defaultdict(list)
+    for entry in entries:
+        chains[entry.author, entry.channel].append(entry)
+    for chain in chains.values():
+        start = size = 0
+        for index, entry in enumerate(chain):
+            size += len(entry.text)
+            if index > start and (size > PAGE_SIZE or index - start == _RUN_MESSAGES):
+                yield chain[start:index]
+                start, size = index, len(entry.text)
+        yield chain[start:]
+
+
+def _take_call(waiting: list[list[Entry]]) -> list[list[Entry]]:
+    runs, cost = [], 0
+    while waiting and cost < _CALL_COST:
+        runs.append(waiting.pop())
+        cost += _RUN_COST + sum([len(entry.text) for entry in runs[-1]])
+    return runs
+
+
+def _packed(run: list[Entry]) -> dict[str, object]:
+    return {
+        "author": run[0].author,
+        "channel": run[0].channel,
+        "name": run[-1].name,
+        "ids": [entry.id for entry in run],
+        "entries": [f"{e.at} {e.version} {e.thread} {e.text}" for e in run],
+        **tallied([entry.text for entry in run]),
+    }
+
+
+def _cut(removal: Removal, entry: str) -> dict[str, object]:
+    return {**removal._asdict(), "entry": entry, **tallied(entry.split(" ", 3)[3:])}

@@ -1,0 +1,15 @@
+#!lua
+-- Replaces a page's counts and size with those of its ledger, unless it was written meanwhile.
+-- KEYS[1]  the workspace's prefix
+-- ARGV[1]  MessagePack: page (the string), about (as it should be), ids, fields and lines
+
+local ws, job = KEYS[1], cmsgpack.unpack(ARGV[1])
+local held = redis.call('HGET', ws .. 'pages:all', job.page)
+if not held or cmsgpack.unpack(held).writes ~= job.about.writes then return end
+
+redis.call('UNLINK', ws .. 'counts:' .. job.page)
+for i, field in ipairs(job.fields) do redis.call('HSET', ws .. 'counts:' .. job.page, field, job.lines[i]) end
+for _, id in ipairs(job.ids) do redis.call('HSET', ws .. 'ids', id, job.page) end
+for _, scope in ipairs({'all', 'author:' .. job.about.author, 'channel:' .. job.about.channel}) do
+  redis.call('HSET', ws .. 'pages:' .. scope, job.page, cmsgpack.pack(job.about))
+end

@@ -1,0 +1,21 @@
+#!lua flags=allow-oom
+-- Deletes pages that a reset has hidden.
+-- KEYS[1]  the workspace's prefix
+-- ARGV[1]  MessagePack: pages, each with id, author and channel
+
+local ws, job = KEYS[1], cmsgpack.unpack(ARGV[1])
+
+-- A later backfill may have pointed the field at a new page.
+local function release(key, field, page)
+  if redis.call('HGET', key, field) == page then redis.call('HDEL', key, field) end
+end
+
+for _, about in ipairs(job.pages) do
+  local page = string.format('%.0f', about.id)
+  for _, id in ipairs(redis.call('HKEYS', ws .. 'ledger:' .. page)) do release(ws .. 'ids', id, page) end
+  release(ws .. 'open', about.channel .. ' ' .. about.author, page)
+  redis.call('UNLINK', ws .. 'ledger:' .. page, ws .. 'counts:' .. page)
+  for _, scope in ipairs({'all', 'author:' .. about.author, 'channel:' .. about.channel}) do
+    redis.call('HDEL', ws .. 'pages:' .. scope, page)
+  end
+end

@@ -1,0 +1,96 @@
+"""Everything that is stored for one workspace."""
+
+from collections.abc import Collection
+
+import msgspec
+
+from storage import keys
+from storage.chains import Chains
+from storage.connection import Connection
+from storage.erasure import Eraser
+from storage.ledger import Ledger
+from storage.table import Table
+
+RECENT_REPLIES = 200
+_DAY = 86_400
+
+
+class Reading(msgspec.Struct):
+    """How much of a channel the bot has seen for itself. Times are milliseconds, as below."""
+
+    since: int  # all from here on
+    backfilled: int = 0  # when an admin last had it read the past
+    caught_up: int = 0
+
+
+class Job(msgspec.Struct):
+    """A read of a channel's history that has yet to finish."""
+
+    channel: str
+    since: int
+    started: int
+    ordered: bool  # by an admin; otherwise it is a catch-up
+    cursor: str = ""
+    read: int = 0
+    learned: int = 0
+    post: str = ""  # the message that shows its progress
+
+
+class Schedule(msgspec.Struct):
+    channel: str
+    thread: str
+    cron: str
+    zone: str
+    member: str = ""
+    voice: str = ""
+    limit: int = 0
+    suffix: str = ""
+
+
+class Game(msgspec.Struct):
+    channel: str
+    thread: str
+    suspects: list[str]
+    answer: int
+    ends: int
+
+
+class Workspace:
+    def __init__(self, redis: Connection, id_: str) -> None:
+        self.id = id_
+        self._redis = redis
+        self._prefix = prefix = keys.prefix(id_)
+        self.chains = Chains(redis, prefix)
+        self.eraser = Eraser(redis, id_)
+        self.ledger = Ledger(redis, prefix, self.eraser)
+        self.settings = Table(redis, prefix + "settings", int)  # "ask": 0 or 1; "retention": days
+        self.trained = Table(redis, prefix + "trained", int)  # channel -> when it was opted in
+        self.joined = Table(redis, prefix + "joined", bool)  # False for a member who left
+        self.told = Table(redis, prefix + "told", bool)  # members who know that they are learned
+        self.names = Table(redis, prefix + "names", str)
+        self.blocked = Table(redis, prefix + "blocked", bool)
+        self.readings = Table(redis, prefix + "readings", Reading)
+        self.jobs = Table(redis, prefix + "jobs", Job)
+        self.schedules = Table(redis, prefix + "schedules", Schedule)
+        self.games = Table(redis, prefix + "games", Game)
+        self.guesses = Table(redis, prefix + "guesses", int)  # "game member" -> suspect
+        self.scores = Table(redis, prefix + "scores", int)
+
+    async def claim(self, deed: str) -> bool:
+        """Of all the processes that ask for the same deed within a day, one is told True."""
+        return bool(
+            await self._redis.call("SET", f"{self._prefix}claim:{deed}", 1, "NX", "EX", _DAY)
+        )
+
+    async def recent_replies(self) -> set[int]:
+        return set(map(int, await self._redis.call("LRANGE", self._prefix + "recent", 0, -1)))
+
+    async def remember_replies(self, hashes: Collection[int]) -> None:
+        key = self._prefix + "recent"
+        await self._redis.calls(
+            [
+                ("LPUSH", key, *hashes),
+                ("LTRIM", key, 0, RECENT_REPLIES - 1),
+                ("EXPIRE", key, 30 * _DAY),
+            ]
+        )
