@@ -56,13 +56,17 @@ def test_the_invite_asks_for_the_least():
     assert "Application ID" in setup.steps(None)
 
 
-async def test_it_waits_for_discord_to_come_up(fake, serving, monkeypatch):
+@pytest.mark.parametrize("failing", ["user", "register", "connect"])
+async def test_it_waits_for_discord_to_come_up(fake, serving, monkeypatch, failing):
     monkeypatch.setattr("discord.backoff.ExponentialBackoff.delay", lambda self: 0.01)
-    fake.down = True
+
+    def fail_twice(route):
+        fake.down = route == failing and fake.calls.count(route) <= 2
+
+    fake.before_call = fail_twice
     async with serving():
-        await eventually(lambda: len(fake.calls) > 2)
-        fake.down = False
         await fake.connected()
+    assert fake.calls.count(failing) == 3
     assert [identify["intents"] for identify in fake.gateway.identifies] == [33281]
 
 

@@ -86,7 +86,7 @@ class Gateway:
             self._release(connection)
             await connection.socket.close(code=code)
 
-    async def handle(self, request):
+    async def connect(self, request):
         socket = web.WebSocketResponse(timeout=1)
         await socket.prepare(request)
         connection = Connection(socket)

@@ -75,8 +75,15 @@ def command_errors(commands):
     for command in commands:
         if command["type"] == 1:
             yield from _node_errors(command, depth=0)
+            if _size(command) > 8000:
+                yield f"{command['name']}: more than 8000 characters in all"
         elif command.get("description") or not 1 <= len(command["name"]) <= 32:
             yield f"menu {command['name']}: a description, or a bad name"
+
+
+def _size(node):
+    own = sum(len(str(node.get(key, ""))) for key in ("name", "description", "value"))
+    return own + sum(map(_size, [*node.get("options", ()), *node.get("choices", ())]))
 
 
 def _node_errors(node, depth):

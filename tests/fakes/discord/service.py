@@ -26,7 +26,7 @@ class Service:
 
     async def __aenter__(self):
         app = web.Application(client_max_size=2 * MAX_FILE)
-        app.router.add_get("/gateway", self.gateway.handle)
+        app.router.add_get("/gateway", self._route(self.gateway.connect, needs_token=False))
         for source in (self.rest, self.interactions):
             for method, path, handler in source.routes():
                 route = self._route(handler, needs_token=source is self.rest)
@@ -56,7 +56,7 @@ class Service:
                 result = await handler(request)
             except ApiError as error:
                 return json_response({"code": error.code, "message": error.message}, error.status)
-            return result if isinstance(result, web.Response) else json_response(result)
+            return result if isinstance(result, web.StreamResponse) else json_response(result)
 
         return route
 
