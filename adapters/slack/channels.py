@@ -60,6 +60,11 @@ class Channels:
         if channel not in self._channels or self._channels[channel].missing:
             self._stale.add(channel)
 
+    def is_out_of_sight(self, channel: str) -> bool:
+        """True only if Slack has just been asked, and did not show this channel."""
+        current = time.monotonic() < self._fresh_until and not self._refreshing.locked()
+        return current and channel not in self._stale and channel not in self._channels
+
     def readers_changed(self, channel: str | None = None) -> None:
         self._changes += 1
         if channel:

@@ -2,14 +2,13 @@
 
 import logging
 
-from bot.app import Bot
-
-from adapters.slack.messages import as_of, message_id, milliseconds, to_message
+from adapters.slack.messages import message_id, milliseconds, to_message
 from adapters.slack.people import Standing
 from adapters.slack.platform import Slack
 from adapters.slack.requests import Requests
 from adapters.slack.tasks import Tasks
 from adapters.slack.web import Json
+from bot.app import Bot
 from bot.message import Message
 
 log = logging.getLogger(__name__)
@@ -76,9 +75,12 @@ class Events:
         previous = event.get("previous_message") or {}  # sometimes an empty list
         if previous.get("text") == event["message"].get("text"):
             return  # an unfurl, a pin or a thread's reply count
-        if message := await self._members_message(body, event["message"]):
-            edit = as_of(message, milliseconds(event["ts"]))
-            await self._bot.events.edited(self._workspace, edit)
+        message = await self._members_message(body, event["message"])
+        if message and message.edited:
+            # `edited.ts` may hold whole seconds, and the event's own time orders edits within one.
+            if (sent := milliseconds(event["ts"])) // 1000 == message.edited // 1000:
+                message.edited = max(message.edited, sent)
+            await self._bot.events.edited(self._workspace, message)
 
     async def _deleted(self, channel: str, ts: str) -> None:
         await self._bot.events.deleted(self._workspace, channel, [message_id(channel, ts)])

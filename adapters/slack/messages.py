@@ -73,10 +73,3 @@ def to_message(channel: str, payload: Mapping[str, Any]) -> Message | None:
 
 def display_name(profile: Mapping[str, Any]) -> str:
     return profile.get("display_name") or profile.get("real_name") or ""
-
-
-def as_of(message: Message, moment: int) -> Message:
-    """Order edits made in one second by when their text was seen, as `edited.ts` cannot."""
-    if message.edited:
-        message.edited = max(message.edited, min(moment, message.edited // 1000 * 1000 + 999))
-    return message

@@ -4,7 +4,6 @@ import json
 from collections.abc import Awaitable, Callable
 from dataclasses import astuple, dataclass, replace
 
-from bot.app import Bot
 from cachetools import TTLCache
 
 from adapters.slack.blocks import member_picker, picked_member, render
@@ -12,6 +11,7 @@ from adapters.slack.manifest import REPLY_AS
 from adapters.slack.messages import decode
 from adapters.slack.platform import Slack
 from adapters.slack.web import Json
+from bot.app import Bot
 from bot.errors import Refusal
 from bot.message import Message
 from bot.platform import Place, Request
@@ -19,6 +19,7 @@ from bot.reply import Delivery, Reply
 
 IN_DM = Reply("I work in channels, not in direct messages: ask me in a channel.")
 OUTSIDER = "I only answer members of the workspace that installed me."
+NOT_INVITED = "I am not in this channel. To have imitations here, type /invite @imitate."
 FILE_SENT = "The file is in your direct messages with me."
 MAX_TOPIC = 1000  # characters, of the 3,000 that a modal can carry
 RESEND_SECONDS = 600  # Slack's last try comes after about six minutes
@@ -124,8 +125,10 @@ class Requests:
         web = self._slack.web
         if reply.file:
             await web.send_file(origin.member, reply.file.name, reply.file.content)
-            reply = replace(reply, label=f"{reply.label} {FILE_SENT}".strip())
+            reply = _with_note(reply, FILE_SENT)
         match reply.delivery:
+            case Delivery.PRIVATE if self._slack.known_channels.is_out_of_sight(place.channel):
+                await self._tell(origin, _with_note(reply, NOT_INVITED))
             case Delivery.PRIVATE:
                 await self._tell(origin, reply)
             case Delivery.PUBLIC:
@@ -151,6 +154,10 @@ class Requests:
 
     def _place(self, channel: str, thread: str) -> Place:
         return Place(self._slack.identity.workspace, channel, thread)
+
+
+def _with_note(reply: Reply, note: str) -> Reply:
+    return replace(reply, label=f"{reply.label} {note}".strip())
 
 
 def _is_dm(channel_name: str) -> bool:

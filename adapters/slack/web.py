@@ -16,7 +16,7 @@ from bot.errors import Refusal
 
 Json = dict[str, Any]
 
-INVITE = "I am not in that channel: add me with `/invite @imitate` there, then try again."
+INVITE = "I am not in that channel: type /invite @imitate there, then try again."
 ARCHIVED = "That channel is archived: unarchive it, then try again."
 _ADVICE = {
     "not_in_channel": INVITE,

@@ -1,5 +1,5 @@
 import asyncio
-import itertools
+import random
 from contextlib import asynccontextmanager, suppress
 
 import pytest
@@ -11,10 +11,7 @@ from tests.fakes.slack import FakeSlack
 
 
 @pytest.fixture
-async def fake(monkeypatch):
-    # The SDK sends even loopback calls through a proxy.
-    for name in ("HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"):
-        monkeypatch.delenv(name, raising=False)
+async def fake():
     async with FakeSlack() as fake:
         yield fake
     assert fake.violations == []
@@ -64,13 +61,12 @@ class Office:
 
     async def chatter(self):
         """Enough of Ann's words to imitate her."""
-        parts = itertools.product(
-            ["I think", "Maybe", "Honestly", "They say"],
-            ["the old printer", "the new kettle", "the blue door"],
-            ["is on the way to", "is not in", "is stuck in"],
-        )
-        for n, words in enumerate(parts):
-            await self.say(f"{' '.join(words)} the {['attic', 'garden', 'lift'][n // 2 % 3]} again")
+        pick = random.Random(0).choice
+        things = ["printer", "kettle", "door", "attic", "garden", "lift", "desk", "plant", "mug"]
+        links = ["is near", "hates", "fell on", "hides behind", "needs", "went past"]
+        for _ in range(60):
+            first, second, third = (f"the {pick(things)}" for _ in range(3))
+            await self.say(f"{first} {pick(links)} {second} and {pick(links)} {third}")
         await self._fake.settled()
 
     async def held(self, channel=None):

@@ -65,6 +65,22 @@ async def test_an_unfurl_of_an_edited_message_is_no_edit(fake, office):
     assert "walrus" in await office.held()
 
 
+async def test_history_does_not_date_an_edit_later_than_its_event(fake, office):
+    await fake.edit(await office.say("about some badger"), "about some walrus")
+    deleted = await office.say("about some otter")
+    await fake.settled()
+    await fake.command(office.general, office.admin, "/imitate-admin train off")
+    await fake.drop_connections()
+    await fake.delete(deleted)
+    await fake.connected()
+
+    async def caught_up():
+        return "otter" not in await office.held()
+
+    await eventually(caught_up)
+    assert "walrus" in await office.held()
+
+
 async def test_a_tombstone_unlearns_the_parent_alone(fake, office):
     parent = await office.say("the walrus starts it")
     reply = await office.say("the otter answers it", thread=fake.ts(parent))

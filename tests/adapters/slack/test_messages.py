@@ -1,6 +1,6 @@
 import pytest
 
-from adapters.slack.messages import as_of, decode, message_id, to_message
+from adapters.slack.messages import decode, message_id, to_message
 
 PAYLOAD = {"user": "U1", "ts": "1700000000.123456", "text": "hello"}
 
@@ -50,11 +50,3 @@ def test_a_parent_belongs_to_the_channel_and_a_reply_to_its_thread():
 
 def test_the_same_ts_in_two_channels_is_two_messages():
     assert message_id("C1", PAYLOAD["ts"]) != message_id("C2", PAYLOAD["ts"])
-
-
-def test_an_edit_is_dated_within_its_second():
-    def version(seen):
-        return as_of(to_message("C1", PAYLOAD | {"edited": {"ts": "5.000000"}}), seen).edited
-
-    assert [version(seen) for seen in (4000, 5200, 5700, 9000)] == [5000, 5200, 5700, 5999]
-    assert as_of(to_message("C1", PAYLOAD), 9000).edited == 0

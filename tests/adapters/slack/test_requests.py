@@ -9,7 +9,7 @@ async def test_nothing_is_public_where_the_bot_was_not_invited(fake, office, pri
     elsewhere = fake.add_channel("elsewhere", private=private, bot_access=False)
     post = await fake.command(elsewhere, office.ann, f"/imitate <@{office.ann}>")
     assert post.only_for == office.ann
-    assert "/invite" in post.text
+    assert "/invite" in post.text + post.label
 
 
 async def test_an_invitation_counts_at_once_though_its_event_went_elsewhere(fake, office):
@@ -56,7 +56,8 @@ async def test_reply_as_answers_in_the_messages_thread(fake, office):
     for id in (parent, reply):
         post = await fake.reply_as(id, office.admin, office.ann)
         assert (post.thread, post.only_for) == (fake.ts(parent), None)
-    assert (await fake.press(post, "Again", office.admin)).thread == fake.ts(parent)
+    refusal = await fake.press(post, "Remove", fake.add_member("Bob"))
+    assert (refusal.thread, post.deleted) == (fake.ts(parent), False)
 
 
 async def test_a_refused_reply_as_is_shown_though_there_is_no_thread(fake, office):

@@ -1,7 +1,7 @@
 import pytest
-from bot.commands.table import COMMANDS
 
 from adapters.slack.setup import check, manifest
+from bot.commands.table import COMMANDS
 from tests.fakes.slack.api import APP_TOKEN, BOT_TOKEN, NEEDS, USER_TOKEN
 
 
