@@ -16,10 +16,8 @@ services:
       interval: 30s
       timeout: 10s
       start_period: 30s
-    # Discord resets a token after 1000 identifies in a day, which restarts without a limit could
-    # reach on a wrong setting. Docker does not apply this policy when the host reboots: run
-    # `docker compose up -d` again then.
-    restart: on-failure:5
+    stop_grace_period: 2m # time to rewrite Redis's files after an erasure
+    restart: unless-stopped
 
   redis:
     image: redis:8-alpine

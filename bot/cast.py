@@ -22,14 +22,14 @@ CROWD_CHANNELS, CROWD_PAGES_A_CHANNEL = 24, 40
 
 @dataclass(frozen=True)
 class Who:
-    """Members by id and an imported voice by name. With neither, the crowd."""
+    """Members by id and imported voices by name. With neither, the crowd."""
 
     members: tuple[str, ...] = ()
-    voice: str = ""
+    voices: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, *members: str, voice: str = "") -> "Who":
-        return cls(tuple(dict.fromkeys(filter(None, members))), voice)
+        return cls(tuple(dict.fromkeys(filter(None, members))), (voice,) if voice else ())
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,10 @@ class Speaker:
 
 
 async def cast(audience: Audience, who: Who, random: Random) -> list[Speaker]:
-    if not who.members and not who.voice:
+    if not who.members and not who.voices:
         return [Speaker("the crowd", await crowd_pages(audience, random))]
     members = [member(audience, id_) for id_ in who.members]
-    voices = [named_voice(audience.workspace, who.voice)] if who.voice else []
+    voices = [named_voice(audience.workspace, name) for name in who.voices]
     return list(await asyncio.gather(*members, *voices))
 
 

@@ -40,7 +40,7 @@ class Chains:
 
     def __init__(self, redis: Connection, prefix: str) -> None:
         self._redis, self._prefix = redis, prefix
-        self._erased = Table(redis, prefix + "erased", int)
+        self.erased = Table(redis, prefix + "erased", int)
 
     async def of(self, author: str) -> list[Page]:
         """One author's pages, oldest first."""
@@ -87,7 +87,7 @@ class Chains:
     async def last_resets(self, chains: Iterable[tuple[str, str]]) -> dict[tuple[str, str], int]:
         """For each author and channel, the microsecond of the last reset that covered them."""
         scopes = {chain: keys.scopes(*chain) for chain in set(chains)}
-        erased = await self._erased.some({scope for three in scopes.values() for scope in three})
+        erased = await self.erased.some({scope for three in scopes.values() for scope in three})
         return {chain: max(erased.get(s, 0) for s in three) for chain, three in scopes.items()}
 
     async def _visible(self, pages: list[Page]) -> list[Page]:

@@ -27,6 +27,7 @@ FORMAT = "imitate:format"
 WORKSPACES = "imitate:workspaces"
 OWED = "imitate:owed"
 
+LOCAL = "local"  # the workspace of the terminal
 EVERYTHING = "all"
 NAMED = ""  # the channel of voices that the operator imported, which needs no opt-in
 

@@ -18,7 +18,11 @@ FORMAT = 1
 
 class Listing(msgspec.Struct):
     name: str
-    account: str = ""  # the platform and the bot's identity on it; empty for `local`
+    account: str  # the platform and the bot's identity on it
+
+    @property
+    def platform(self) -> str:
+        return self.account.partition(":")[0]
 
 
 class Store:
@@ -28,6 +32,10 @@ class Store:
 
     def workspace(self, id_: str) -> Workspace:
         return Workspace(self.redis, id_)
+
+    async def all_listings(self) -> dict[str, Listing]:
+        """With the local workspace, which is always there."""
+        return {keys.LOCAL: Listing(keys.LOCAL, "terminal")} | await self.listings.all()
 
     async def servers(self) -> list[dict[str, Any]]:
         """What each server says of itself."""
@@ -69,7 +77,7 @@ class Store:
                 return servers
             await asyncio.sleep(0.02)
 
-    async def _check(self) -> None:
+    async def check_format(self) -> None:
         if found := await self.redis.call("GET", keys.FORMAT):
             if int(found) > FORMAT:
                 raise StoreError(
@@ -85,7 +93,7 @@ async def open_store(url: str, timeout: float = 30) -> AsyncIterator[Store]:
     store = Store(Connection(url, timeout))
     try:
         await store.redis.open()
-        await store._check()
+        await store.check_format()
         try:
             yield store
         finally:

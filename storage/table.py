@@ -33,7 +33,7 @@ class Table(Generic[T]):
 
     async def put(self, values: Mapping[str, T]) -> None:
         if values:
-            pairs = ((field, msgspec.json.encode(value)) for field, value in values.items())
+            pairs = ([field.encode(), msgspec.json.encode(v)] for field, v in values.items())
             await self._redis.call("HSET", self._key, *chain.from_iterable(pairs))
 
     async def add(self, field: str, value: T) -> bool:

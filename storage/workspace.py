@@ -67,6 +67,7 @@ class Workspace:
         self.trained = Table(redis, prefix + "trained", int)  # channel -> when it was opted in
         self.joined = Table(redis, prefix + "joined", bool)  # False for a member who left
         self.told = Table(redis, prefix + "told", bool)  # members who know that they are learned
+        self.buried = Table(redis, prefix + "buried", tuple[int, int])
         self.names = Table(redis, prefix + "names", str)
         self.blocked = Table(redis, prefix + "blocked", bool)
         self.readings = Table(redis, prefix + "readings", Reading)

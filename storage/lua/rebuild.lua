@@ -11,5 +11,9 @@ redis.call('UNLINK', ws .. 'counts:' .. job.page)
 for i, field in ipairs(job.fields) do redis.call('HSET', ws .. 'counts:' .. job.page, field, job.lines[i]) end
 for _, id in ipairs(job.ids) do redis.call('HSET', ws .. 'ids', id, job.page) end
 for _, scope in ipairs({'all', 'author:' .. job.about.author, 'channel:' .. job.about.channel}) do
-  redis.call('HSET', ws .. 'pages:' .. scope, job.page, cmsgpack.pack(job.about))
+  if #job.ids == 0 then
+    redis.call('HDEL', ws .. 'pages:' .. scope, job.page)
+  else
+    redis.call('HSET', ws .. 'pages:' .. scope, job.page, cmsgpack.pack(job.about))
+  end
 end

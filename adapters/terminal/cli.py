@@ -1,0 +1,60 @@
+"""The `imitate` program."""
+
+import sys
+import tempfile
+
+import typer
+
+from adapters.terminal import importing, serving, upkeep, voices
+from adapters.terminal.output import complain
+from adapters.terminal.settings import Settings
+from adapters.terminal.wiring import with_store
+from bot.errors import Refusal
+from storage.errors import StoreError
+
+
+def demo() -> None:
+    """Try it out, in a throwaway store that knows a few voices."""
+    from adapters.terminal.chat import demo
+
+    with tempfile.TemporaryDirectory(prefix="imitate-demo-") as folder:
+        with_store(demo, Settings(imitate_data_dir=folder))
+
+
+def chat() -> None:
+    """Chat in the terminal: `ann: some words` is a message, `/imitate @ann` a command."""
+    from adapters.terminal.chat import chat
+
+    with_store(chat)
+
+
+PANELS = {
+    "Run": (demo, chat, upkeep.setup, serving.serve),
+    "Voices": (
+        importing.import_,
+        voices.say,
+        voices.voices,
+        voices.stats,
+        voices.graph,
+        voices.forget,
+    ),
+    "Upkeep": (voices.workspaces, upkeep.doctor, serving.health, upkeep.backup, upkeep.restore),
+}
+
+app = typer.Typer(
+    help="A Discord and Slack bot that imitates members. Start with `imitate demo`.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="imitate")
+    except (Refusal, StoreError, OSError) as reason:
+        complain(str(reason))
+        sys.exit(1)

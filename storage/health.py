@@ -1,0 +1,23 @@
+"""Ways in which a Redis is set up to lose data."""
+
+from storage.store import Store
+
+NEARLY_FULL = 0.9
+
+
+async def problems(store: Store) -> list[str]:
+    found = []
+    for server in await store.servers():
+        if not server.get("aof_enabled"):
+            found.append(
+                "Redis has no append-only file, so a crash loses data: set appendonly yes."
+            )
+        elif server.get("aof_last_write_status") != "ok":
+            found.append("Redis cannot write its append-only file: check its disk.")
+        if str(server.get("maxmemory_policy")).startswith("allkeys"):
+            found.append(
+                "Redis is set to evict keys, opt-outs among them: set maxmemory-policy noeviction."
+            )
+        if 0 < NEARLY_FULL * server.get("maxmemory", 0) < server["used_memory"]:
+            found.append("Redis is nearly out of memory: raise its maxmemory, or erase something.")
+    return list(dict.fromkeys(found))
