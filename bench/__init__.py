@@ -1,0 +1,1 @@
+"""Benchmarks. Each takes a JSON Lines corpus; docs/benchmarks.md has the commands."""
