@@ -37,26 +37,28 @@ class Bot:
     ) -> None:
         self._store, self._admins = store, admins
         self._throttle = Throttle(commands_a_minute)
-        self._background, self._random = Background(), Random()
+        self._upkeep, self._random = Background("the store"), Random()
+        self._backgrounds: dict[str, Background] = {}  # by workspace
         self._sites: dict[str, Site] = {}
         self.events = Events(store, self._sites)
 
     async def aclose(self) -> None:
         await self.events.close()
-        await self._background.close()
+        await asyncio.gather(*(b.stop() for b in (self._upkeep, *self._backgrounds.values())))
 
     async def attach(self, platform: Platform, workspace: str, name: str) -> None:
         """A session has begun, so events before it may have been missed."""
-        site = Site(self._store.workspace(workspace), platform, self._background, self._random)
-        self._sites[workspace] = site
-        self._background.start(
-            ("attach", workspace, clock.now()), partial(self._resume, site, name)
-        )
-        self._background.start("upkeep", self._keep_up)
+        site = self._site(platform, workspace)
+        former, self._sites[workspace] = self._sites.get(workspace, site), site
+        if former.platform is not platform:
+            await site.background.stop()  # Its timers and readers hold a closed connection.
+        site.background.start("resuming", partial(self._resume, site, name))
+        self._upkeep.start("upkeep", self._keep_up)
 
     async def detach(self, workspace: str) -> None:
         """The bot was removed from a workspace."""
-        self._sites.pop(workspace, None)
+        if site := self._sites.pop(workspace, None):
+            await site.background.stop()
         await patiently(partial(forgetting.drop_workspace, self._store.workspace(workspace)))
         await patiently(partial(self._store.listings.remove, workspace))
 
@@ -112,8 +114,8 @@ class Bot:
             asker = replace(asker, admin=True)
         if for_admins and not asker.admin:
             return Reply("Only an admin can do that. For your own data, see /imitate-me status.")
-        workspace = self._store.workspace(place.workspace)
-        context = Context(workspace, request.platform, self._background, self._random, place, asker)
+        site = self._site(request.platform, place.workspace)
+        context = Context(**vars(site), place=place, asker=asker)
         try:
             if not (for_admins or unlimited):
                 self._throttle.admit(place.workspace, asker.id)
@@ -132,17 +134,23 @@ class Bot:
                 "Something went wrong on my side. Whoever runs me will find it in the log."
             )
 
+    def _site(self, platform: Platform, workspace: str) -> Site:
+        background = self._backgrounds.setdefault(workspace, Background(workspace))
+        return Site(self._store.workspace(workspace), platform, background, self._random)
+
     async def _resume(self, site: Site, name: str) -> None:
-        await self._store.listings.put({site.workspace.id: Listing(name, site.platform.account)})
+        listings, id_ = self._store.listings, site.workspace.id
+        since = listed.since if (listed := await listings.get(id_)) else clock.now()
+        await listings.put({id_: Listing(name, site.platform.account, since)})
         await history.catch_up(site)
         await _look_after(site)
 
     async def _keep_up(self) -> None:
         while True:
-            await patiently(self._store.tidy)
+            self._upkeep.start("tidying", self._store.tidy)
             await asyncio.sleep(UPKEEP_EVERY / 1000)
-            for site in list(self._sites.values()):
-                await patiently(partial(_look_after, site))
+            for site in self._sites.values():
+                site.background.start("upkeep", partial(_look_after, site))
 
 
 async def _look_after(site: Site) -> None:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from bot.platform import Channel, Place, Platform
 from storage.workspace import Workspace
 
+UNSEEN = "On Slack, /invite me to it; on Discord, give my role View Channel."
+
 
 def hears(here: Channel, other: Channel, outsiders: bool) -> bool:
     """Whether permissions prove that every reader of `here` can read `other`."""
@@ -25,13 +27,14 @@ class Audience:
     heard: frozenset[str]  # channels
     must_join: bool
     blocked: Collection[str]
+    blindness: str = ""  # if this channel hears no other only because it cannot be inspected, why
 
     @classmethod
     async def of(cls, workspace: Workspace, platform: Platform, place: Place) -> "Audience":
-        heard, must_join, blocked = await asyncio.gather(
+        (heard, blindness), must_join, blocked = await asyncio.gather(
             _channels_heard(platform, place), workspace.settings.get("ask"), workspace.blocked.all()
         )
-        return cls(workspace, platform, place.channel, heard, bool(must_join), blocked)
+        return cls(workspace, platform, place.channel, heard, bool(must_join), blocked, blindness)
 
     async def speakers(self, ids: Collection[str]) -> dict[str, str]:
         """The names of those who may be imitated."""
@@ -48,10 +51,11 @@ class Audience:
         return {id_: members[id_].name for id_ in willing if id_ in members}
 
 
-async def _channels_heard(platform: Platform, place: Place) -> frozenset[str]:
+async def _channels_heard(platform: Platform, place: Place) -> tuple[frozenset[str], str]:
     channels = await platform.channels(place.workspace)
     here = channels.get(place.channel)
     if here is None:
-        return frozenset({place.channel})
+        return frozenset({place.channel}), f"I cannot see this channel. {UNSEEN}"
     outsiders = await platform.has_outsiders(place.workspace, here.id)
-    return frozenset({here.id, *(c.id for c in channels.values() if hears(here, c, outsiders))})
+    heard = frozenset({here.id, *(c.id for c in channels.values() if hears(here, c, outsiders))})
+    return heard, f"I lack access here. {here.missing}" if outsiders and here.missing else ""

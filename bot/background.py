@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from bot.errors import Refusal
@@ -14,29 +14,35 @@ log = logging.getLogger(__name__)
 
 
 class Background:
-    def __init__(self) -> None:
-        self._tasks: dict[Hashable, asyncio.Task[None]] = {}
+    def __init__(self, owner: str) -> None:
+        self._owner = owner
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._next: dict[str, Callable[[], Awaitable[object]]] = {}
 
-    def start(self, key: Hashable, work: Callable[[], Awaitable[object]]) -> None:
-        """Run some work, unless that key's is running. It is begun again if Redis goes away."""
-        if key not in self._tasks:
-            self._tasks[key] = asyncio.create_task(self._run(key, work))
+    def start(self, name: str, work: Callable[[], Awaitable[object]]) -> None:
+        """Run some work, and begin it again if Redis goes away.
 
-    async def close(self) -> None:
-        tasks = list(self._tasks.values())
+        If work of that name is running, this follows it, in place of any that was waiting to.
+        """
+        self._next[name] = work
+        if name not in self._tasks:
+            self._tasks[name] = asyncio.create_task(self._run(name))
+
+    async def stop(self) -> None:
+        tasks, self._tasks, self._next = self._tasks.values(), {}, {}
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _run(self, key: Hashable, work: Callable[[], Awaitable[object]]) -> None:
-        try:
-            await patiently(work)
-        except (Refusal, StoreError) as reason:
-            log.warning("%s stopped: %s", key, reason)
-        except Exception:
-            log.exception("%s failed", key)
-        finally:
-            del self._tasks[key]
+    async def _run(self, name: str) -> None:
+        while work := self._next.pop(name, None):
+            try:
+                await patiently(work)
+            except (Refusal, StoreError) as reason:
+                log.warning("In %s, %s stopped. %s", self._owner, name, reason)
+            except Exception:
+                log.exception("In %s, %s failed", self._owner, name)
+        self._tasks.pop(name, None)
 
 
 async def patiently(work: Callable[[], Awaitable[T]]) -> T:

@@ -37,6 +37,7 @@ class Speaker:
     name: str
     pages: Sequence[Page]  # all that may be heard here
     unheard: bool = False  # whether there is more, in channels that may not
+    blindness: str = ""  # the audience's
 
     @property
     def messages(self) -> int:
@@ -45,7 +46,7 @@ class Speaker:
     def check_size(self, least: int = MIN_MESSAGES) -> None:
         if self.messages >= least:
             return
-        cure = (
+        cure = self.blindness or (
             "The rest are in channels that not everyone here can read, so ask there."
             if self.unheard
             else "I learn only in channels that an admin has opted in: /imitate-admin train on"
@@ -58,7 +59,8 @@ class Speaker:
 
 async def cast(audience: Audience, who: Who, random: Random) -> list[Speaker]:
     if not who.members and not who.voices:
-        return [Speaker("the crowd", await crowd_pages(audience, random))]
+        pages = await crowd_pages(audience, random)
+        return [Speaker("the crowd", pages, blindness=audience.blindness)]
     members = [member(audience, id_) for id_ in who.members]
     voices = [named_voice(audience.workspace, name) for name in who.voices]
     return list(await asyncio.gather(*members, *voices))
@@ -73,7 +75,7 @@ async def member(audience: Audience, id_: str) -> Speaker:
             "Each member decides with /imitate-me join or /imitate-me leave."
         )
     heard = [page for page in pages if page.channel in audience.heard]
-    return Speaker(names[id_], heard, unheard=len(heard) < len(pages))
+    return Speaker(names[id_], heard, len(heard) < len(pages), audience.blindness)
 
 
 async def named_voices(workspace: Workspace) -> dict[str, list[Page]]:

@@ -1,6 +1,6 @@
 """Telling people that they are learned, and letting them choose."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from bot.errors import Refusal
 from bot.reply import Button, Delivery, Reply
@@ -26,19 +26,33 @@ async def notice(workspace: Workspace) -> Reply:
     )
 
 
-async def tell_newcomers(site: Site, chains: Iterable[tuple[str, str]]) -> None:
-    """Tell each of these authors, once ever, that they have been learned."""
+async def tell_newcomers(site: Site, channels: Mapping[str, str], present: bool) -> None:
+    """Tell each of some authors, in their channel, that they have been learned.
+
+    A whisper reaches only someone who is online, so it counts only if they are `present`.
+    """
+    workspace = site.workspace
     word = Reply(
         "I have started to learn from your messages here, and store their text, so that /imitate "
         "can make up lines in your voice. See /imitate-me status, or leave and have it all erased.",
         buttons=(LEAVE,),
     )
-    for author, channel in chains:
-        if await site.workspace.told.add(author, True):
+    for author in channels.keys() - await workspace.told.some(channels):
+        if await workspace.joined.get(author) is False:
+            continue
+        if await (
+            workspace.told.add(author, True) if present else workspace.claim(f"tell {author}")
+        ):
             try:
-                await site.platform.whisper(site.place_of(channel), author, word)
+                await site.platform.whisper(site.place_of(channels[author]), author, word)
             except Refusal:
-                await site.workspace.told.remove(author)
+                await workspace.told.remove(author)
+
+
+async def join(workspace: Workspace, member: str) -> None:
+    if await workspace.joined.get(member) is False:
+        await leave(workspace, member)  # Dated now, it covers what they wrote while they were out.
+    await workspace.joined.put({member: True})
 
 
 async def leave(workspace: Workspace, member: str) -> int:

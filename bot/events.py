@@ -21,6 +21,7 @@ from storage.workspace import Workspace
 
 MAX_WAITING = 20_000  # messages, and separately erasures
 BATCH = 256
+GREET_EVERY = 0.1  # seconds; so that a busy channel does not pay a look-up for each message
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ class Events:
         self._writers: dict[str, asyncio.Task[None]] = {}
         self._waiting = self._erasing = 0
         self._trained: LRUCache[tuple[str, str], bool] = LRUCache(100_000)
-        self._told: LRUCache[tuple[str, str], bool] = LRUCache(100_000)
+        self._speakers: defaultdict[str, dict[str, str]] = defaultdict(dict)  # author -> channel
 
     async def heard(self, workspace: str, message: Message) -> None:
         """Messages that arrive while a write is under way share the next one."""
@@ -85,9 +86,8 @@ class Events:
 
     def _overflow(self, workspace: str, erasure: bool) -> None:
         if site := self._sites.get(workspace):
-            site.background.start(
-                ("overflow", workspace, erasure), partial(self._recover, site, erasure)
-            )
+            lost = "erasures" if erasure else "messages"
+            site.background.start(f"recovering {lost}", partial(self._recover, site, erasure))
         raise Overloaded
 
     async def _recover(self, site: Site, erasure: bool) -> None:
@@ -124,15 +124,13 @@ class Events:
         if outcome.verdicts[Verdict.UNTRAINED]:
             for channel in trained:
                 self._trained.pop((id_, channel), None)
-        self._greet(id_, outcome.chains)
+        if outcome.chains and (site := self._sites.get(id_)):
+            self._speakers[id_].update(outcome.chains)
+            site.background.start("telling newcomers", partial(self._greet, site))
 
-    def _greet(self, workspace: str, chains: set[tuple[str, str]]) -> None:
-        newcomers = tuple(chain for chain in chains if (workspace, chain[0]) not in self._told)
-        if newcomers and (site := self._sites.get(workspace)):
-            self._told.update({(workspace, author): True for author, _ in newcomers})
-            site.background.start(
-                ("greeting", workspace, newcomers), partial(tell_newcomers, site, newcomers)
-            )
+    async def _greet(self, site: Site) -> None:
+        await tell_newcomers(site, self._speakers.pop(site.workspace.id, {}), present=True)
+        await asyncio.sleep(GREET_EVERY)
 
     def _workspace(self, id_: str) -> Workspace:
         site = self._sites.get(id_)

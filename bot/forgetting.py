@@ -10,7 +10,7 @@ from storage.keys import EVERYTHING, NAMED, author_scope, channel_scope
 from storage.ledger import Entry, Removal
 from storage.workspace import Workspace
 
-# Each function returns how many messages went.
+# Each function that erases returns how many messages went.
 
 
 async def reset_author(workspace: Workspace, author: str) -> int:
@@ -81,6 +81,20 @@ async def purge_phrase(workspace: Workspace, phrase: str) -> int:
 async def purge_since(workspace: Workspace, start: int) -> int:
     entries = _entries(workspace, EVERYTHING, lambda page: page.newest >= start * 1000)
     return await _unlearn(workspace, entries, lambda e: e.channel != NAMED and e.at >= start)
+
+
+async def keep_out_before(workspace: Workspace, moment: int) -> None:
+    """When a rule is eased, no catch-up may learn what it kept out. Only a backfill does."""
+    horizon = await workspace.settings.get("horizon") or 0
+    await workspace.settings.put({"horizon": max(horizon, moment)})
+
+
+async def set_retention(workspace: Workspace, days: int) -> int:
+    """With 0, nothing expires."""
+    if former := await workspace.settings.get("retention"):
+        await keep_out_before(workspace, clock.now() - former * clock.DAY)
+    await workspace.settings.put({"retention": days})
+    return await expire(workspace)
 
 
 async def expire(workspace: Workspace) -> int:

@@ -28,7 +28,7 @@ async def begin(context: Context) -> Reply:
     if len(names) < 2:
         raise Refusal(
             f"A round needs two members with {MIN_MESSAGES} messages each that I can use here. "
-            "Talk some more, or ask an admin for /imitate-admin backfill."
+            + (audience.blindness or "Talk some more, or ask an admin for /imitate-admin backfill.")
         )
     suspects = random.sample(sorted(names), min(SUSPECTS, len(names)))
     answer = random.randrange(len(suspects))
@@ -40,7 +40,7 @@ async def begin(context: Context) -> Reply:
     await keep_all(context)
     return Reply(
         line,
-        label=f"Who is being imitated? One guess each, within a minute. Asked by {context.asker.name}",
+        label=f"Who is being imitated? One guess each, one minute. Asked by {context.asker.name}",
         buttons=tuple(Button(names[s], f"guess {id_} {i}") for i, s in enumerate(suspects)),
         delivery=Delivery.PUBLIC,
     )
@@ -60,7 +60,7 @@ async def guess(context: Context, id_: str, suspect: str) -> Reply:
 
 async def keep_all(site: Site) -> None:
     for id_, game in (await site.workspace.games.all()).items():
-        site.background.start(("game", site.workspace.id, id_), partial(_reveal, site, id_, game))
+        site.background.start(f"round {id_}", partial(_reveal, site, id_, game))
 
 
 async def _reveal(site: Site, id_: str, game: Game) -> None:

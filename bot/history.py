@@ -11,9 +11,11 @@ from bot import clock, forgetting
 from bot.consent import tell_newcomers
 from bot.errors import ChannelGone, Refusal
 from bot.learning import learn, unlearn_older_versions
+from bot.message import Message
 from bot.platform import Stretch
 from bot.reply import Delivery, Reply
 from bot.site import Site
+from bot.text.clean import clean
 from bot.wording import counted
 from storage.keys import NAMED, channel_scope
 from storage.ledger import Removal, Verdict
@@ -63,7 +65,7 @@ async def catch_up(site: Site, recheck_all: bool = False) -> None:
 
 
 def _start(site: Site, channel: str) -> None:
-    site.background.start(("history", site.workspace.id, channel), partial(_work, site, channel))
+    site.background.start(f"reading {channel}", partial(_work, site, channel))
 
 
 async def _work(site: Site, channel: str) -> None:
@@ -76,6 +78,8 @@ class _Reader:
     def __init__(self, site: Site, name: str, job: Job) -> None:
         self._site, self._workspace, self._name, self._job = site, site.workspace, name, job
         self._shown = clock.now()
+        self._edits: dict[str, tuple[int, str]] = {}  # the second and text of each edit held
+        self._authors: dict[str, str] = {}  # of what was learned, each with the channel
 
     async def run(self) -> None:
         for pause in (*RETRY_SECONDS, None):
@@ -98,7 +102,7 @@ class _Reader:
         )
         async for stretch in history:
             if not await self._is_current():
-                return
+                return await self._show("and was stopped")
             await self._take(stretch, held.get(stretch.thread, []))
             job.cursor = stretch.cursor
             if await self._is_current():
@@ -108,6 +112,8 @@ class _Reader:
         await self._record_reading()
         await self._finish()
         await self._show("and finished")
+        telling = partial(tell_newcomers, self._site, self._authors, present=False)
+        return self._site.background.start(f"telling {job.channel} {job.started}", telling)
 
     async def _held(self) -> Held:
         """Taken before the history is read, so whatever is here and not there has been deleted."""
@@ -117,6 +123,8 @@ class _Reader:
                 for entry in await self._workspace.ledger.entries(page):
                     if entry.at >= self._job.since:
                         held[entry.thread].append((entry.at, entry.id))
+                    if entry.version:
+                        self._edits[entry.id] = entry.version // 1000, entry.text
         for messages in held.values():
             messages.sort()
         return held
@@ -129,18 +137,33 @@ class _Reader:
         ]
         await workspace.ledger.unlearn(Removal(id_) for _, id_ in covered if id_ not in found)
 
-        opted_in = await workspace.trained.get(job.channel)
-        if opted_in is None:
-            await unlearn_older_versions(workspace, stretch.messages)
-            return
-        earliest = job.since if job.ordered else opted_in
-        wanted = [m for m in stretch.messages if m.at >= earliest or (m.edited and not job.ordered)]
-        present = await self._site.platform.members(workspace.id, {m.author for m in wanted})
-        wanted = [message for message in wanted if message.author in present]
-        outcome = await learn(workspace, wanted, ordered=job.started if job.ordered else 0)
-        await tell_newcomers(self._site, outcome.chains)
+        changed = [m for m in stretch.messages if not self._is_held_edit(m)]
+        wanted = await self._wanted(changed, {id_ for _, id_ in covered})
+        await unlearn_older_versions(workspace, [m for m in changed if m.id not in wanted])
+        outcome = await learn(workspace, [*wanted.values()], job.started if job.ordered else 0)
+        self._authors.update(outcome.chains)
         job.read += len(stretch.messages)
         job.learned += outcome.verdicts[Verdict.LEARNED]
+
+    def _is_held_edit(self, message: Message) -> bool:
+        """History may give an edit another millisecond than its event did."""
+        held = self._edits.get(message.id)
+        return held is not None and held == (message.edited // 1000, clean(message.text))
+
+    async def _wanted(self, messages: list[Message], held: set[str]) -> dict[str, Message]:
+        """Those to learn, by id. A catch-up takes only what would have been learned live."""
+        job, workspace = self._job, self._workspace
+        opted_in = await workspace.trained.get(job.channel)
+        if opted_in is None:
+            return {}
+        if job.ordered:
+            messages = [m for m in messages if m.at >= job.since]
+        else:
+            horizon = await workspace.settings.get("horizon") or 0
+            messages = [m for m in messages if m.at >= horizon or m.id in held]
+            messages = [m for m in messages if m.at >= opted_in or m.edited]
+        present = await self._site.platform.members(workspace.id, {m.author for m in messages})
+        return {message.id: message for message in messages if message.author in present}
 
     async def _is_current(self) -> bool:
         """False once `train off` or a reset has ended the job, or a newer one has replaced it."""

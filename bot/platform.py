@@ -22,6 +22,7 @@ class Channel:
     open: bool = False  # every full member of the workspace can read it
     readers: str = ""  # if not empty, channels with the same value have the same readers
     adult: bool = False
+    secret: bool = False  # even its name is only for its readers
     category: str = ""
     missing: str = ""  # if the bot cannot read or post here, a sentence with the fix
 

@@ -1,5 +1,6 @@
 """A workspace together with the platform that it lives on."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from random import Random
 
@@ -22,10 +23,6 @@ class Site:
     async def audience_in(self, channel: str) -> Audience:
         return await Audience.of(self.workspace, self.platform, self.place_of(channel))
 
-    async def channel_names(self) -> "ChannelNames":
-        channels = await self.platform.channels(self.workspace.id)
-        return ChannelNames({id_: f"#{channel.name}" for id_, channel in channels.items()})
-
 
 class ChannelNames(dict[str, str]):
     def __missing__(self, id_: str) -> str:
@@ -41,3 +38,11 @@ class Context(Site):
 
     async def audience(self) -> Audience:
         return await self.audience_in(self.place.channel)
+
+    async def channel_names(self, named: Collection[str] = ()) -> ChannelNames:
+        """A secret channel has its name only if the asker is in it now, or has `named` it."""
+        shown = {self.place.channel, *named}
+        return ChannelNames(
+            (id_, f"private channel {id_}" if c.secret and id_ not in shown else f"#{c.name}")
+            for id_, c in (await self.platform.channels(self.workspace.id)).items()
+        )

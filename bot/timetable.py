@@ -69,7 +69,7 @@ async def compose(site: Site, schedule: Schedule) -> Reply:
 async def keep_all(site: Site) -> None:
     for id_, schedule in (await site.workspace.schedules.all()).items():
         timer = (id_, schedule.cron, schedule.zone)
-        site.background.start(("schedule", site.workspace.id, timer), partial(_keep, site, *timer))
+        site.background.start(f"schedule {' '.join(timer)}", partial(_keep, site, *timer))
 
 
 async def _keep(site: Site, id_: str, cron: str, zone: str) -> None:

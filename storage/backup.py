@@ -95,12 +95,15 @@ class Restore:
         workspace, is_new, asks = self._store.workspace(keys.LOCAL), False, False
         for line in _lines(path):
             if isinstance(line, Space):
-                workspace, is_new = self._store.workspace(line.id), line.id not in known
+                workspace = self._store.workspace(line.id)
+                # A bot that is started on an empty store lists its workspaces, but knows no past.
+                is_new = line.id not in known or known[line.id].since != line.listing.since
                 asks = is_new and line.id != keys.LOCAL and not self._keep_consent
                 if asks:
                     await workspace.settings.put({"ask": 1})
                     self.asked_anew.append(line.listing.name)
-                known.setdefault(line.id, line.listing)
+                if is_new:
+                    known[line.id] = line.listing
             elif isinstance(line, Rows):
                 await self._merge(workspace, line, is_new, asks)
             elif isinstance(line, Messages):

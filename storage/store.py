@@ -19,6 +19,7 @@ FORMAT = 1
 class Listing(msgspec.Struct):
     name: str
     account: str  # the platform and the bot's identity on it
+    since: int = 0  # the millisecond from which the store has an unbroken record of it
 
     @property
     def platform(self) -> str:

@@ -1,6 +1,7 @@
 """Everything that is stored for one workspace."""
 
-from collections.abc import Collection
+import secrets
+from collections.abc import Collection, Sequence
 
 import msgspec
 
@@ -63,7 +64,8 @@ class Workspace:
         self.chains = Chains(redis, prefix)
         self.eraser = Eraser(redis, id_)
         self.ledger = Ledger(redis, prefix, self.eraser)
-        self.settings = Table(redis, prefix + "settings", int)  # "ask": 0 or 1; "retention": days
+        # "ask": 0 or 1; "retention": days; "horizon": no catch-up learns what is older than this
+        self.settings = Table(redis, prefix + "settings", int)
         self.trained = Table(redis, prefix + "trained", int)  # channel -> when it was opted in
         self.joined = Table(redis, prefix + "joined", bool)  # False for a member who left
         self.told = Table(redis, prefix + "told", bool)  # members who know that they are learned
@@ -82,6 +84,16 @@ class Workspace:
         return bool(
             await self._redis.call("SET", f"{self._prefix}claim:{deed}", 1, "NX", "EX", _DAY)
         )
+
+    async def keep_list(self, items: Sequence[str]) -> str:
+        """Hold a list for a day, and return its name."""
+        name = secrets.token_hex(6)
+        await self._redis.call("SET", f"{self._prefix}list:{name}", " ".join(items), "EX", _DAY)
+        return name
+
+    async def kept_list(self, name: str) -> list[str]:
+        items: bytes = await self._redis.call("GET", f"{self._prefix}list:{name}") or b""
+        return items.decode().split()
 
     async def recent_replies(self) -> set[int]:
         return set(map(int, await self._redis.call("LRANGE", self._prefix + "recent", 0, -1)))

@@ -34,6 +34,17 @@ def configure(api_url: str | None, gateway_url: str | None) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     # Its debug log holds message text and tokens.
     logging.getLogger("discord").setLevel(logging.WARNING)
+    logging.getLogger("discord.client").addFilter(_plain_reconnects)
+
+
+def _plain_reconnects(record: logging.LogRecord) -> bool:
+    """discord.py logs a traceback each time that it finds the gateway out of reach."""
+    if str(record.msg).startswith("Attempting a reconnect"):
+        record.msg, record.exc_info = (
+            "Discord's gateway is out of reach: trying again in %.0f s.",
+            None,
+        )
+    return True
 
 
 @contextmanager

@@ -74,7 +74,13 @@ async def _run(client: Client, token: str) -> None:
         schema = cast(Any, commands.schema())
         await client.http.bulk_upsert_global_commands(client.application_id, schema)
     await _spare_the_token(client)
-    await client.connect()
+    try:
+        await client.connect()
+    except AttributeError:
+        # With no first connection, discord.py fails as it tries to resume one.
+        if client.ws is None:
+            raise ConnectionError("its gateway is out of reach") from None
+        raise
 
 
 async def _spare_the_token(client: Client) -> None:

@@ -60,11 +60,6 @@ class Channels:
         if channel not in self._channels or self._channels[channel].missing:
             self._stale.add(channel)
 
-    def is_out_of_sight(self, channel: str) -> bool:
-        """True only if Slack has just been asked, and did not show this channel."""
-        current = time.monotonic() < self._fresh_until and not self._refreshing.locked()
-        return current and channel not in self._stale and channel not in self._channels
-
     def readers_changed(self, channel: str | None = None) -> None:
         self._changes += 1
         if channel:
@@ -102,8 +97,8 @@ class Channels:
         if info.get("is_im") or info.get("is_mpim"):
             return
         missing = ARCHIVED if info.get("is_archived") else "" if info.get("is_member") else INVITE
-        id = info["id"]
-        self._channels[id] = Channel(id, info["name"], open=not info["is_private"], missing=missing)
+        id, private = info["id"], info["is_private"]
+        self._channels[id] = Channel(id, info["name"], not private, secret=private, missing=missing)
         if any(info.get(flag) for flag in _SHARED):
             self._shared.add(id)
 

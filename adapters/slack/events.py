@@ -75,24 +75,23 @@ class Events:
         previous = event.get("previous_message") or {}  # sometimes an empty list
         if previous.get("text") == event["message"].get("text"):
             return  # an unfurl, a pin or a thread's reply count
-        message = await self._members_message(body, event["message"])
-        if message and message.edited:
-            # `edited.ts` may hold whole seconds, and the event's own time orders edits within one.
-            if (sent := milliseconds(event["ts"])) // 1000 == message.edited // 1000:
-                message.edited = max(message.edited, sent)
+        if message := await self._members_message(body, event["message"]):
             await self._bot.events.edited(self._workspace, message)
 
     async def _deleted(self, channel: str, ts: str) -> None:
         await self._bot.events.deleted(self._workspace, channel, [message_id(channel, ts)])
 
     async def _members_message(self, body: Json, payload: Json) -> Message | None:
-        message = to_message(body["event"]["channel"], payload)
+        event = body["event"]
+        message = to_message(event["channel"], payload, milliseconds(event["ts"]))
         team = payload.get("user_team") or payload.get("team") or self._workspace
         if message and (team != self._workspace or body.get("is_ext_shared_channel")):
             # On Enterprise Grid our own members can carry another team's id, so ask.
             author = (await self._slack.people.find([message.author]))[message.author]
             if author.standing is Standing.OUTSIDE:
                 return None
+        if message and not message.name:
+            message.name = self._slack.people.known_name(message.author)
         return message
 
     async def _channel_gone(self, channel: str) -> None:

@@ -32,7 +32,7 @@ class History:
         done: set[str] = set()
         waiting: list[Message] = []
         # Without `latest` Slack starts from the oldest end, and its clock may be ahead of ours.
-        async for page, floor, last in self._pages(before if cursor else before + _DAY):
+        async for page, asked, floor, last in self._pages(before if cursor else before + _DAY):
             due = {thread for thread in unread if last or milliseconds(thread) >= floor}
             due |= {payload["thread_ts"] for payload in page if "thread_ts" in payload}
             for thread in sorted(due - done, reverse=True):
@@ -40,17 +40,18 @@ class History:
             unread -= due
             done |= due
 
-            waiting += await self._messages(page, "")
+            waiting += await self._messages(page, "", asked)
             ready = [message for message in waiting if last or message.at >= floor]
             waiting = [message for message in waiting if message.at < floor]
             floor = min(floor, before)
             yield Stretch("", floor - 1, before, ready, str(floor))
             before = floor
 
-    async def _pages(self, before: int) -> AsyncIterator[tuple[list[Json], int, bool]]:
-        """Each page, how far back everything has been read, and whether it is the last."""
+    async def _pages(self, before: int) -> AsyncIterator[tuple[list[Json], int, int, bool]]:
+        """Each page, when it was asked for, how far back all is read, and if it is the last."""
         latest, cursor = _ts(before), None
         while True:
+            asked = _now()
             response = await self._web.conversations_history(
                 channel=self._channel, oldest=self._oldest, latest=latest, cursor=cursor, limit=PAGE
             )
@@ -60,7 +61,7 @@ class History:
                 latest, cursor = page[-1]["ts"], None
             # The next page may start in the same millisecond, and a free plan hides what is older.
             complete = last and not response.get("is_limited")
-            yield page, self._since if complete else milliseconds(latest) + 1, last
+            yield page, asked, self._since if complete else milliseconds(latest) + 1, last
             if last:
                 return
 
@@ -70,18 +71,20 @@ class History:
         where = {"channel": self._channel, "ts": thread, "oldest": self._oldest}
         try:
             async for page in pages(self._web.conversations_replies, "messages", **where):
-                messages += await self._messages(page, thread)
+                messages += await self._messages(page, thread, before)
         except SlackRefusal as refusal:
             if refusal.code != "thread_not_found":
                 raise
             messages = []
         return Stretch(thread, self._since - 1, before, messages, cursor)
 
-    async def _messages(self, page: list[Json], thread: str) -> list[Message]:
+    async def _messages(self, page: list[Json], thread: str, asked: int) -> list[Message]:
         """A thread lists its parent, and a channel its broadcast replies: neither belongs."""
-        found = (to_message(self._channel, payload) for payload in page)
+        found = (to_message(self._channel, payload, asked - 1) for payload in page)
         messages = [message for message in found if message and message.thread == thread]
         authors = await self._people.find({message.author for message in messages})
+        for message in messages:
+            message.name = authors[message.author].name
         return [
             message
             for message in messages

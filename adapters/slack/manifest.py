@@ -86,7 +86,7 @@ def _slash_command(name: str) -> dict[str, Any]:
         hint = " | ".join(dict.fromkeys(command.name.split()[1] for command in family))
     else:
         description = family[0].help
-        hint = " ".join(option.usage for option in family[0].options)
+        hint = family[0].usage.partition(" ")[2]
     # Without `should_escape`, a mention arrives as a name and not as an id.
     slash = {"command": f"/{name}", "description": description, "should_escape": True}
     return slash | {"usage_hint": hint} if hint else slash

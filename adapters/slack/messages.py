@@ -1,6 +1,7 @@
 """Slack's messages as the bot's. No Slack library is imported, so the export reader can use it."""
 
 import re
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -43,8 +44,11 @@ def _neutral_tag(match: re.Match[str]) -> str:
     return " " * before.isalnum() + url.replace(" ", "%20") + " " * after.isalnum()
 
 
-def to_message(channel: str, payload: Mapping[str, Any]) -> Message | None:
-    """None for what is not a person's words: bots, notices, tombstones and the like."""
+def to_message(channel: str, payload: Mapping[str, Any], seen: int = sys.maxsize) -> Message | None:
+    """None for what is not a person's words: bots, notices, tombstones and the like.
+
+    `seen` is a millisecond at which the message read like this.
+    """
     author = payload.get("user")
     if not author or author == SLACKBOT or payload.get("bot_id"):
         return None
@@ -66,9 +70,14 @@ def to_message(channel: str, payload: Mapping[str, Any]) -> Message | None:
         channel=channel,
         thread="" if parent == ts else parent,
         at=milliseconds(ts),
-        edited=milliseconds(edit["ts"]) if edit else 0,
+        edited=_version(milliseconds(edit["ts"]), seen) if edit else 0,
         name=display_name(profile) if profile else "",
     )
+
+
+def _version(edited: int, seen: int) -> int:
+    """An edit may be dated in whole seconds. Within one, the text that was seen later wins."""
+    return max(edited, min(seen, edited // 1000 * 1000 + 999))
 
 
 def display_name(profile: Mapping[str, Any]) -> str:

@@ -67,6 +67,10 @@ class People:
         self._cache[id] = person, FRESH_SECONDS
         return person
 
+    def known_name(self, id: str) -> str:
+        """Empty unless it is cached: it is not worth a call."""
+        return entry[0].name if (entry := self._cache.get(id)) else ""
+
     def changed(self, user: Json) -> bool:
         """Take note of an event, and say whether the member's standing may be another now.
 

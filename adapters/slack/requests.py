@@ -19,7 +19,6 @@ from bot.reply import Delivery, Reply
 
 IN_DM = Reply("I work in channels, not in direct messages: ask me in a channel.")
 OUTSIDER = "I only answer members of the workspace that installed me."
-NOT_INVITED = "I am not in this channel. To have imitations here, type /invite @imitate."
 FILE_SENT = "The file is in your direct messages with me."
 MAX_TOPIC = 1000  # characters, of the 3,000 that a modal can carry
 RESEND_SECONDS = 600  # Slack's last try comes after about six minutes
@@ -125,10 +124,8 @@ class Requests:
         web = self._slack.web
         if reply.file:
             await web.send_file(origin.member, reply.file.name, reply.file.content)
-            reply = _with_note(reply, FILE_SENT)
+            reply = replace(reply, label=f"{reply.label} {FILE_SENT}".strip())
         match reply.delivery:
-            case Delivery.PRIVATE if self._slack.known_channels.is_out_of_sight(place.channel):
-                await self._tell(origin, _with_note(reply, NOT_INVITED))
             case Delivery.PRIVATE:
                 await self._tell(origin, reply)
             case Delivery.PUBLIC:
@@ -154,10 +151,6 @@ class Requests:
 
     def _place(self, channel: str, thread: str) -> Place:
         return Place(self._slack.identity.workspace, channel, thread)
-
-
-def _with_note(reply: Reply, note: str) -> Reply:
-    return replace(reply, label=f"{reply.label} {note}".strip())
 
 
 def _is_dm(channel_name: str) -> bool:

@@ -9,7 +9,7 @@ from bot.wording import counted
 def confirmation(question: str, action: str, *values: str) -> Reply:
     erase = Button("Erase", button_id(action, *values), danger=True)
     if len(erase.id) > MAX_BUTTON_ID:
-        raise Refusal("That is too much to confirm at once. Name less, and repeat the command.")
+        raise Refusal("That is too long to fit on a button. Try a shorter part of it.")
     return Reply(f"{question} This cannot be undone.", buttons=(erase, Button("Cancel", "cancel")))
 
 

@@ -60,6 +60,7 @@ COMMANDS = (
             Option("name", Kind.VOICE, "A voice that was imported"),
             Option("about", Kind.TEXT, "A word that the line must have", keyword=True),
         ),
+        hint="[@members or VOICE] [about WORD]",
     ),
 )
 ACTIONS = (Action("again", imitate), Action("remove", remove, unlimited=True))

@@ -20,7 +20,7 @@ async def status(context: Context) -> Reply:
     joined = await workspace.joined.get(me)
     if joined is False:
         return Reply(
-            "You have left. I keep only your id, to remember that.", buttons=(consent.JOIN,)
+            "You have left, so I keep only your id, to remember that.", buttons=(consent.JOIN,)
         )
     sizes: Counter[str] = Counter()
     for page in await workspace.chains.of(me):
@@ -48,7 +48,7 @@ async def leave(context: Context) -> Reply:
 
 
 async def come_back(context: Context) -> Reply:
-    await context.workspace.joined.put({context.asker.id: True})
+    await consent.join(context.workspace, context.asker.id)
     return Reply(
         "You are in. I store the text of your messages in channels that are opted in, and anyone "
         "there can ask for an imitation of you. To undo it all, use /imitate-me leave."

@@ -15,6 +15,8 @@ MAX_BLOCKED = 1000
 async def set_consent(context: Context, mode: str) -> Reply:
     workspace, must_join = context.workspace, mode == "ask"
     changed = bool(await workspace.settings.get("ask")) != must_join
+    if changed and not must_join:
+        await forgetting.keep_out_before(workspace, clock.now())
     await workspace.settings.put({"ask": int(must_join)})
     lines = [
         "I now learn and imitate only members who use /imitate-me join."
@@ -32,21 +34,21 @@ async def set_consent(context: Context, mode: str) -> Reply:
 
 async def ask_retention(context: Context, days: int) -> Reply:
     if not days:
-        await context.workspace.settings.remove("retention")
+        await forgetting.set_retention(context.workspace, 0)
         return Reply("I now keep messages until they are deleted or erased.")
     question = f"Erase members' messages older than {counted(days, 'day')}, now and from now on?"
     return confirmation(question, "retention", str(days))
 
 
 async def set_retention(context: Context, days: str) -> Reply:
-    await context.workspace.settings.put({"retention": int(days)})
-    return receipt(await forgetting.expire(context.workspace))
+    return receipt(await forgetting.set_retention(context.workspace, int(days)))
 
 
 async def block(context: Context, phrase: str = "") -> Reply:
     blocked = await context.workspace.blocked.all()
     if not phrase:
-        return Reply(f"Blocked: {', '.join(sorted(blocked)) or 'nothing'}.")
+        nothing = "nothing. To block a word or phrase, add it to this command"
+        return Reply(f"Blocked: {', '.join(sorted(blocked)) or nothing}.")
     if len(blocked) >= MAX_BLOCKED:
         raise Refusal(f"{MAX_BLOCKED:,} phrases are blocked already. Unblock one first.")
     await context.workspace.blocked.put({_normal(phrase): True})
@@ -101,11 +103,11 @@ COMMANDS = (
     ),
     Command(
         "imitate-admin block",
-        "Keep a word or phrase out of every reply, or list those blocked",
+        "Keep a phrase out of every reply, or list what is blocked",
         block,
         (Option("phrase", Kind.TEXT, _PHRASE.help),),
     ),
-    Command("imitate-admin unblock", "Allow it again", unblock, (_PHRASE,)),
+    Command("imitate-admin unblock", "Allow a blocked phrase again", unblock, (_PHRASE,)),
     Command(
         "imitate-admin purge phrase",
         "Unlearn the messages with a phrase",

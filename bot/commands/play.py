@@ -49,6 +49,7 @@ COMMANDS = (
             Option("user", Kind.MEMBER, "Who starts", required=True),
             Option("with_user", Kind.MEMBER, "Who answers", required=True),
         ),
+        hint="@first @second",
     ),
     Command("imitate-play scores", "The guessing game's scoreboard", scores),
 )

@@ -6,7 +6,7 @@ from bot import forgetting
 from bot.cast import named_voice
 from bot.commands.confirm import cancel, confirmation, receipt
 from bot.commands.spec import Action, Command, Kind, Option
-from bot.commands.training import CHANNELS, chosen
+from bot.commands.training import CHANNELS, chosen, for_button
 from bot.reply import Reply
 from bot.site import Context
 from bot.wording import listing
@@ -24,9 +24,10 @@ async def ask_voice(context: Context, name: str) -> Reply:
 
 
 async def ask_channel(context: Context, channels: Sequence[str] = ()) -> Reply:
-    ids, names = await chosen(context, channels), await context.channel_names()
+    ids = await chosen(context, channels)
+    names = await context.channel_names(ids)
     question = f"Erase all that I have learned in {listing(names[id_] for id_ in ids)}?"
-    return confirmation(question, "reset-channel", *channels or ids)
+    return confirmation(question, "reset-channel", *await for_button(context, ids))
 
 
 async def ask_all(context: Context) -> Reply:

@@ -1,6 +1,7 @@
 """/imitate-admin schedule"""
 
 from bot import timetable
+from bot.audience import UNSEEN
 from bot.cast import named_voice
 from bot.commands.spec import Command, Kind, Option
 from bot.errors import Refusal
@@ -28,14 +29,14 @@ async def add(
     schedule = Schedule(place.channel, place.thread, cron, zone, user, voice, limit, suffix)
     here = (await context.platform.channels(workspace.id)).get(place.channel)
     if here is None or here.missing:
-        raise Refusal(here.missing if here else "I cannot post here. Invite me first.")
+        raise Refusal(f"I cannot post here. {here.missing if here else UNSEEN}")
     example = await timetable.compose(context, schedule)
     for number in range(1, MAX_SCHEDULES + 1):
         if await workspace.schedules.add(str(number), schedule):
             await timetable.keep_all(context)
             first = f"{timetable.next_time(cron, zone):%a %d %b %H:%M} {zone}"
             return Reply(
-                f"Schedule {number} first posts here on {first}, with a line such as:\n{example.text}"
+                f"Schedule {number} first posts here on {first}. For example:\n{example.text}"
             )
     raise Refusal(f"There are {MAX_SCHEDULES} schedules already. Remove one first.")
 
@@ -66,7 +67,7 @@ async def remove(context: Context, number: int) -> Reply:
 COMMANDS = (
     Command(
         "imitate-admin schedule add",
-        "Post a member, a named voice or the crowd here at set times",
+        "Post an imitation here at set times",
         add,
         (
             Option("user", Kind.MEMBER, "Whom to imitate"),
@@ -82,6 +83,7 @@ COMMANDS = (
             Option("limit", Kind.NUMBER, "The most characters in a post", keyword=True),
             Option("suffix", Kind.TEXT, "Ends each post of a named voice", keyword=True),
         ),
+        hint="[@member or VOICE] when 09:00 [zone Europe/Paris] [limit 200] [suffix TEXT]",
     ),
     Command("imitate-admin schedule list", "List the timed posts", show),
     Command(

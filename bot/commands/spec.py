@@ -28,9 +28,9 @@ class Option:
 
     @property
     def usage(self) -> str:
-        shapes = {Kind.MEMBER: f"@{self.name}", Kind.CHANNELS: "#channel ..."}
+        shapes = {Kind.MEMBER: "@member", Kind.CHANNELS: "#channels", Kind.VOICE: "VOICE"}
         value = "|".join(self.choices) or shapes.get(self.kind, self.name.upper())
-        words = f"{self.name} {self.name.upper()}" if self.keyword else value
+        words = f"{self.name} {value}" if self.keyword else value
         return words if self.required else f"[{words}]"
 
 
@@ -43,6 +43,7 @@ class Command:
     run: Callable[..., Awaitable[Reply]]
     options: tuple[Option, ...] = ()
     unlimited: bool = False  # spared the rate limit
+    hint: str = ""  # the options as a person would write them, if their own usage reads badly
 
     @property
     def admin(self) -> bool:
@@ -50,7 +51,8 @@ class Command:
 
     @property
     def usage(self) -> str:
-        return " ".join([f"/{self.name}", *(option.usage for option in self.options)])
+        hint = self.hint or " ".join(option.usage for option in self.options)
+        return f"/{self.name} {hint}".rstrip()
 
 
 @dataclass(frozen=True)

@@ -30,5 +30,6 @@ COMMANDS = (
             Option("name", Kind.VOICE, "A voice that was imported"),
             Option("word", Kind.TEXT, "Show what follows it, for yourself or a named voice"),
         ),
+        hint="[@member or VOICE] [WORD]",
     ),
 )

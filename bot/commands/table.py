@@ -27,10 +27,15 @@ def _lines(commands: list[Command]) -> str:
 
 
 async def show_help(context: Context) -> Reply:
-    return Reply(
+    text = (
         "I learn how people write in the channels that an admin opts in, and make up new lines.\n"
-        + _lines([command for command in COMMANDS if context.asker.admin or not command.admin])
     )
+    text += _lines([command for command in COMMANDS if not command.admin])
+    if context.asker.admin:
+        # Without their first word, so that all of it fits one Discord message.
+        for_admins = usage_of("imitate-admin").replace("/imitate-admin ", "  ")
+        text += f"\nFor admins, after /imitate-admin:\n{for_admins}"
+    return Reply(text)
 
 
 _MODULES = (imitate, stats, me, play, training, reset, moderation, schedule)

@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 
 from bot import clock, consent, history
+from bot.audience import UNSEEN
 from bot.commands.spec import Action, Command, Kind, Option
 from bot.errors import Refusal
 from bot.platform import Channel
-from bot.reply import MAX_BUTTON_ID, Button, Reply, button_id
+from bot.reply import Button, Reply, button_id
 from bot.site import Context
 from bot.wording import counted, listing
 from storage.keys import NAMED
 from storage.workspace import Reading
 
 CHANNELS = Option("channels", Kind.CHANNELS, "Channels or a category; this channel if left out")
-UNSEEN = "I cannot see it. On Slack, /invite me there; on Discord, give my role View Channel."
+IN_A_BUTTON = 4  # channels; a longer list waits in the store
+KEPT = "kept:"
 
 
 async def train_on(context: Context, channels: Sequence[str] = ()) -> Reply:
@@ -31,16 +33,15 @@ async def train_on(context: Context, channels: Sequence[str] = ()) -> Reply:
             await workspace.trained.add(channel.id, now)
 
     done, report = await _with_access(context, channels, opt_in, "I am learning from {}.")
-    offer = Button("Learn the history too", button_id("backfill", *done))
-    if len(offer.id) > MAX_BUTTON_ID:
-        report += "\nTo learn their history too, use /imitate-admin backfill on the same channels."
-    return Reply(report, buttons=(offer,) if done and len(offer.id) <= MAX_BUTTON_ID else ())
+    offer = Button("Learn the history too", button_id("backfill", *await for_button(context, done)))
+    return Reply(report, buttons=(offer,) if done else ())
 
 
 async def train_off(context: Context, channels: Sequence[str] = ()) -> Reply:
-    ids, names = await chosen(context, channels), await context.channel_names()
+    ids = await chosen(context, channels)
     await context.workspace.trained.remove(*ids)
     await context.workspace.jobs.remove(*(f"backfill {id_}" for id_ in ids))
+    names = await context.channel_names(ids)
     return Reply(
         f"I have stopped learning from {listing(names[id_] for id_ in ids)}. What I learned there "
         "is still held and used; to erase it, use /imitate-admin reset channel."
@@ -78,7 +79,7 @@ async def status(context: Context) -> Reply:
         state = "learning" if id_ in trained else "not learning"
         if job := jobs.get(f"backfill {id_}"):
             state += f", backfill at {job.read:,}"
-        trouble = known[id_].missing if id_ in known else UNSEEN
+        trouble = _trouble(known.get(id_))
         lines.append(
             f"{names[id_]}: {state}, {counted(messages[id_], 'message')}. {trouble}".rstrip()
         )
@@ -97,6 +98,10 @@ async def status(context: Context) -> Reply:
 
 async def chosen(context: Context, ids: Sequence[str]) -> list[str]:
     """The channels named, with a category's in its place, or else this one."""
+    if ids and ids[0].startswith(KEPT):
+        if kept := await context.workspace.kept_list(ids[0].removeprefix(KEPT)):
+            return kept
+        raise Refusal("That button has expired. Run the command again.")
     known = (await context.platform.channels(context.workspace.id)).values()
     expanded = ([c.id for c in known if c.category == id_] or [id_] for id_ in ids)
     return list(dict.fromkeys(id_ for group in expanded for id_ in group)) or [
@@ -104,23 +109,31 @@ async def chosen(context: Context, ids: Sequence[str]) -> list[str]:
     ]
 
 
+async def for_button(context: Context, ids: Sequence[str]) -> Sequence[str]:
+    """Any number of channels, as values that fit a button's id and that `chosen` takes."""
+    return ids if len(ids) <= IN_A_BUTTON else [KEPT + await context.workspace.keep_list(ids)]
+
+
+def _trouble(channel: Channel | None) -> str:
+    return channel.missing if channel else f"I cannot see it. {UNSEEN}"
+
+
 async def _with_access(
     context: Context, ids: Sequence[str], work: Callable[[Channel], Awaitable[None]], success: str
 ) -> tuple[list[str], str]:
     """Do some work in each channel that the bot can use. Returns those, and a report on all."""
-    known, names = (
-        await context.platform.channels(context.workspace.id),
-        await context.channel_names(),
-    )
+    ids = await chosen(context, ids)
+    known = await context.platform.channels(context.workspace.id)
+    names = await context.channel_names(ids)
     done, failures = [], []
-    for id_ in await chosen(context, ids):
+    for id_ in ids:
         try:
-            if id_ not in known or known[id_].missing:
-                raise Refusal(known[id_].missing if id_ in known else UNSEEN)
+            if trouble := _trouble(known.get(id_)):
+                raise Refusal(trouble)
             await work(known[id_])
             done.append(id_)
         except Refusal as reason:
-            failures.append(f"Not {names[id_]}. {reason}")
+            failures.append(f"I skipped {names[id_]}. {reason}")
     successes = [success.format(listing(names[id_] for id_ in done))] if done else []
     return done, "\n".join(successes + failures)
 
