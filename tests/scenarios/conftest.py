@@ -1,0 +1,73 @@
+import asyncio
+
+import pytest
+
+from bot import clock
+from tests.fakes.discord import FakeDiscord
+from tests.fakes.slack import FakeSlack
+from tests.scenarios.chat import HARBOUR, KITCHEN, Chat
+from tests.storage.contents import is_exact
+
+
+@pytest.fixture(params=["discord", "slack"])
+async def fake(request):
+    async with {"discord": FakeDiscord, "slack": FakeSlack}[request.param]() as fake:
+        yield fake
+    assert fake.violations == []
+
+
+@pytest.fixture
+async def untrained(fake, store):
+    """The bot is connected, and no channel is opted in."""
+    chat = Chat(fake, store)
+    try:
+        await chat.start()
+        yield chat
+    finally:
+        await chat.stop()
+    assert await is_exact(store, chat.workspace)
+
+
+@pytest.fixture
+async def chat(untrained):
+    """#general is opted in."""
+    await untrained.admin("train on")
+    return untrained
+
+
+@pytest.fixture
+async def lively(chat):
+    """Ann has talked about the kitchen, and Bob about the harbour."""
+    await chat.talk(chat.ann, KITCHEN)
+    await chat.talk(chat.bob, HARBOUR)
+    return chat
+
+
+class Timers:
+    """Moves the clock of the bot's timers forward."""
+
+    def __init__(self):
+        self._real, self._ahead = clock.now, 0
+        self.waiting = []
+
+    def now(self):
+        return self._real() + self._ahead
+
+    def skip(self, milliseconds):
+        self._ahead += milliseconds
+
+    async def sleep_until(self, moment):
+        self.waiting.append(moment)
+        try:
+            while self.now() < moment:
+                await asyncio.sleep(0.005)
+        finally:
+            self.waiting.remove(moment)
+
+
+@pytest.fixture
+def timers(monkeypatch):
+    timers = Timers()
+    monkeypatch.setattr(clock, "now", timers.now)
+    monkeypatch.setattr(clock, "sleep_until", timers.sleep_until)
+    return timers
