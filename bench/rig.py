@@ -1,0 +1,110 @@
+"""A real `imitate serve` between a fake platform and a real Redis, and a corpus cast into it."""
+
+import asyncio
+import tempfile
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+from bench.program import Program
+from bench.proxy import Proxy
+from bot import clock
+from storage.connection import Connection
+from storage.store import Store
+from tests.fakes.common import eventually
+from tests.servers import redis_server
+
+PATIENCE = 900  # seconds, for the longest single wait
+# The fake Slack sorts a whole channel for each page of it, which must not be timed as the bot.
+ARCHIVE_SIZE = 5000
+
+
+class Failed(Exception):
+    """The bot did not do what was to be measured."""
+
+
+@asynccontextmanager
+async def running(platform, messages, proxied=False):
+    """The messages' authors are members, and nothing has been said yet."""
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="imitate-bench-")))
+        options = ("--appendonly", "yes", "--appendfsync", "always")  # as shipped
+        redis = stack.enter_context(redis_server(folder / "redis", *options))
+        rig = Rig(folder, redis, await enter(platform()), messages)
+        stack.push_async_callback(rig.store.redis.close)
+        settings = {"REDIS_URL": redis.url, "IMITATE_RATE_LIMIT": "0"}
+        if proxied:
+            rig.to_redis = await enter(Proxy(redis.port))
+            rig.to_platform = await enter(Proxy(rig.fake.port))
+            rig.fake.move_to(rig.to_platform.port)
+            settings["REDIS_URL"] = rig.to_redis.url
+        rig.bot = await enter(Program(folder, settings | rig.fake.env, "serve"))
+        try:
+            await eventually(lambda: rig.store.listings.get(rig.fake.workspace), timeout=60)
+            yield rig
+        except Exception as error:
+            error.add_note(f"The end of the bot's log:\n{rig.bot.output[-3000:]}")
+            raise
+
+
+class Rig:
+    def __init__(self, folder, redis, fake, messages):
+        self.folder, self.redis, self.fake = folder, redis, fake
+        # Not `open_store`, which on closing would do the bot's upkeep for it.
+        self.store = Store(Connection(redis.url, timeout=30))
+        self.workspace = self.store.workspace(fake.workspace)
+        self.admin = fake.add_member("admin", admin=True)
+        authors = dict.fromkeys(message.author for message in messages)
+        self.members = {author: fake.add_member(author) for author in authors}
+        self.channels = {}
+
+    async def opt_in(self, names, private=False):
+        for name in dict.fromkeys(names):
+            channel = self.channels[name] = self.fake.add_channel(name, private)
+            answer = await self.fake.command(channel, self.admin, "/imitate-admin train on")
+            if await self.workspace.trained.get(channel) is None:
+                raise Failed(answer.text)
+
+    async def say(self, message, **how):
+        channel, member = self.channels[message.channel], self.members[message.author]
+        return await self.fake.say(channel, member, message.text, **how)
+
+    async def archive(self, name, messages, private=False):
+        """Put messages in the past of new channels. Returns those, and the messages' ids."""
+        names = [f"{name}-{index // ARCHIVE_SIZE}" for index in range(len(messages))]
+        await self.opt_in(names, private)
+        start, ids = clock.now() - 1000 * (len(messages) + 60), []
+        for index, (name, message) in enumerate(zip(names, messages, strict=True)):
+            channel, member = self.channels[name], self.members[message.author]
+            ids.append(await self.fake.say(channel, member, message.text, at=start + 1000 * index))
+        return [self.channels[name] for name in dict.fromkeys(names)], ids
+
+    async def backfill(self, channel):
+        answer = await self.fake.command(channel, self.admin, "/imitate-admin backfill")
+        await eventually(self._has_no_jobs, PATIENCE)
+        if not (await self.workspace.readings.get(channel)).backfilled:
+            raise Failed(f"A backfill did not finish. {answer.text}")
+
+    async def imitate(self, channel, line):
+        post = await self.fake.command(channel, self.admin, line)
+        if post.only_for:
+            raise Failed(f"{line}: {post.text}")
+        return post
+
+    async def settle(self, quiet):
+        """Wait until the bot has had every event, has no job, and writes nothing for a while."""
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                await self.fake.delivered()
+                await eventually(self._has_no_jobs, timeout=None)
+                before = await self._writes()
+                await asyncio.sleep(quiet)
+                if await self._writes() == before:
+                    return
+
+    async def _has_no_jobs(self):
+        return not await self.workspace.jobs.all()
+
+    async def _writes(self):
+        [server] = await self.store.servers()
+        return server["rdb_changes_since_last_save"]
