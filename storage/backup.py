@@ -4,7 +4,7 @@ import gzip
 import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal, get_args
 
 import msgspec
 
@@ -20,6 +20,22 @@ MAX_LINE = 64 * 2**20
 _BATCH = 1000
 
 
+# Opt-outs and tombstones come first, so that a restore meets them first.
+TableName = Literal[
+    "joined",
+    "buried",
+    "settings",
+    "trained",
+    "told",
+    "names",
+    "blocked",
+    "readings",
+    "schedules",
+    "scores",
+    "erased",
+]
+
+
 class Header(msgspec.Struct, tag="imitate-backup"):
     version: int
 
@@ -32,7 +48,7 @@ class Space(msgspec.Struct, tag="workspace"):
 
 
 class Rows(msgspec.Struct, tag="table"):
-    name: str
+    name: TableName
     rows: dict[str, Any]
 
 
@@ -47,12 +63,8 @@ class End(msgspec.Struct, tag="end"):
 Line = Header | Space | Rows | Messages | End
 
 
-def _tables(workspace: Workspace) -> dict[str, Table[Any]]:
-    """Opt-outs and tombstones come before messages, so that a restore meets them first."""
-    names = "joined buried settings trained told names blocked readings schedules scores"
-    return {name: getattr(workspace, name) for name in names.split()} | {
-        "erased": workspace.chains.erased
-    }
+def _table(workspace: Workspace, name: TableName) -> Table[Any]:
+    return workspace.chains.erased if name == "erased" else getattr(workspace, name)
 
 
 async def write(store: Store, file: BinaryIO) -> int:
@@ -67,8 +79,8 @@ async def write(store: Store, file: BinaryIO) -> int:
         for id_, listing in (await store.all_listings()).items():
             workspace = store.workspace(id_)
             put(Space(id_, listing))
-            for name, table in _tables(workspace).items():
-                rows = list((await table.all()).items())
+            for name in get_args(TableName):
+                rows = list((await _table(workspace, name).all()).items())
                 for start in range(0, len(rows), _BATCH):
                     put(Rows(name, dict(rows[start : start + _BATCH])))
             async for page in workspace.chains.scan():
@@ -113,7 +125,7 @@ class Restore:
         await self._store.listings.put(known)
 
     async def _merge(self, workspace: Workspace, line: Rows, is_new: bool, asks: bool) -> None:
-        table, rows = _tables(workspace)[line.name], line.rows
+        table, rows = _table(workspace, line.name), line.rows
         held = await table.some(rows)
         if line.name == "joined":
             rows = {member: willing for member, willing in rows.items() if not (willing and asks)}

@@ -47,6 +47,11 @@ async def store(redis_url):
 
 
 @pytest.fixture
+def small_pages(monkeypatch):
+    monkeypatch.setattr("storage.ledger.PAGE_SIZE", 60)
+
+
+@pytest.fixture
 async def bot(store):
     async with aclosing(Bot(store, commands_a_minute=0)) as bot:
         yield bot

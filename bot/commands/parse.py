@@ -80,6 +80,8 @@ def _take(option: Option, words: list[str], last: bool) -> Argument | None:
         if not values or option.kind is Kind.CHANNELS:
             return values or None
         return int(values[0]) if option.kind is Kind.NUMBER else values[0]
+    if option.kind is Kind.VOICE and words and _SHAPES[Kind.MEMBER].fullmatch(words[0]):
+        return None
     taken, words[: len(words) if last else 1] = words[: len(words) if last else 1], []
     text = " ".join(taken).strip('"“”')
     return (text.lower() if option.choices else text) or None

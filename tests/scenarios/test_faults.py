@@ -1,5 +1,6 @@
-"""Redis dies, hangs or fills up."""
+"""Redis dies, hangs or fills up, or a platform is out of reach."""
 
+import asyncio
 import signal
 
 import pytest
@@ -8,7 +9,7 @@ from adapters.terminal.serving import REDIS_TIMEOUT
 from storage.health import problems
 from storage.store import open_store
 from tests.fakes.common import eventually
-from tests.scenarios.chat import HARBOUR, KITCHEN
+from tests.scenarios.chat import HARBOUR, KITCHEN, Chat
 from tests.servers import redis_server
 from tests.storage.contents import everything, is_exact
 
@@ -71,3 +72,20 @@ async def test_a_full_redis_is_reported_corrupts_nothing_and_still_erases(lively
 
     redis.call("CONFIG SET", "maxmemory", 0)
     assert await chat.held() == ["final"]
+
+
+@pytest.mark.parametrize("fake", ["discord"], indirect=True)
+async def test_a_gateway_out_of_reach_is_logged_in_plain_lines(fake, store, caplog, monkeypatch):
+    def fail_the_gateway(route):
+        fake.down = route == "connect" and failing
+
+    monkeypatch.setattr("discord.backoff.ExponentialBackoff.delay", lambda self: 0.01)
+    chat, failing, fake.before_call = Chat(fake, store), True, fail_the_gateway
+    starting = asyncio.create_task(chat.start())
+    try:
+        await eventually(lambda: "will try again: its gateway is out of reach" in caplog.text)
+        failing = False
+        await starting
+    finally:
+        await chat.stop()
+    assert "Traceback" not in caplog.text and "NoneType" not in caplog.text

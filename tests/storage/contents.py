@@ -1,6 +1,7 @@
-"""Reading back what a store holds."""
+"""Entries to put in a store, and reading back what it holds."""
 
 from storage.audit import audit
+from storage.ledger import Entry
 
 READERS = {
     b"string": ("GET",),
@@ -8,6 +9,10 @@ READERS = {
     b"set": ("SMEMBERS",),
     b"list": ("LRANGE", 0, -1),
 }
+
+
+def entry(id_, text, author="ann", channel="here", at=1000, version=0):
+    return Entry(str(id_), author, channel, "", at, version, text)
 
 
 async def entries(workspace):
@@ -32,3 +37,7 @@ async def everything(store):
             command, *arguments = READERS[await store.redis.call("TYPE", key)]
             found[key.decode()] = await store.redis.call(command, key, *arguments)
     return found
+
+
+async def counts(workspace, author):
+    return await workspace.chains.counts(await workspace.chains.of(author))

@@ -1,0 +1,49 @@
+import asyncio
+
+from bot import app
+from bot.background import Background
+from storage.errors import StoreAway, StoreError
+from tests.bot.world import WORKSPACE, World
+from tests.fakes.common import eventually
+
+
+async def test_work_asked_for_while_its_name_runs_follows_once():
+    background, done, go = Background("test"), [], asyncio.Event()
+
+    async def work(name):
+        await go.wait()
+        done.append(name)
+
+    for name in ("first", "replaced", "last"):
+        background.start("job", lambda name=name: work(name))
+        await asyncio.sleep(0)
+    go.set()
+    await eventually(lambda: "last" in done)
+    assert done == ["first", "last"]
+
+
+async def test_work_is_begun_again_while_redis_is_away():
+    failures, done = [StoreAway("away")] * 2, asyncio.Event()
+
+    async def work():
+        if failures:
+            raise failures.pop()
+        done.set()
+
+    background = Background("test")
+    background.start("job", work)
+    await eventually(done.is_set)
+
+
+async def test_upkeep_goes_on_after_a_failure(bot, store, monkeypatch):
+    tries = []
+
+    async def tidy():
+        tries.append(1)
+        raise StoreError("The disk is full.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(app, "UPKEEP_EVERY", 1)
+        patch.setattr(store, "tidy", tidy)
+        await bot.attach(World(bot, random=None), WORKSPACE, "World")
+        await eventually(lambda: len(tries) > 1)

@@ -1,0 +1,103 @@
+import gzip
+
+import pytest
+
+from storage import backup
+from storage.errors import StoreError
+from storage.keys import EVERYTHING, author_scope, microseconds
+from storage.ledger import Removal
+from storage.store import Listing
+from tests.storage.contents import entries, entry, everything, is_exact, texts
+
+
+@pytest.fixture
+async def file(store, workspace, tmp_path):
+    """Ann has joined, Cy has left, and message 9 was deleted."""
+    await workspace.ledger.learn([entry(1, "by ann", version=5), entry(2, "by bob", "bob")])
+    await workspace.ledger.unlearn([Removal("9", "here")])
+    await workspace.joined.put({"ann": True})
+    await workspace.eraser.reset(author_scope("cy"), leaver="cy")
+    await workspace.blocked.put({"rhubarb": True})
+    await store.workspace("local").ledger.learn([entry(1, "a named voice", channel="")])
+    path = tmp_path / "backup.gz"
+    with path.open("wb") as output:
+        assert await backup.write(store, output) == 3
+    return path
+
+
+async def restore(store, path, keep_consent=False):
+    job = backup.Restore(store, keep_consent)
+    await job.run(path)
+    return job
+
+
+async def empty(store):
+    await store.redis.on_each_server("FLUSHALL")
+
+
+async def test_a_restore_gives_back_messages_settings_opt_outs_and_tombstones(
+    store, workspace, file
+):
+    before = sorted(await entries(workspace), key=lambda held: held.id)
+    await empty(store)
+    assert (await restore(store, file, keep_consent=True)).learned == 3
+    assert (await restore(store, file)).learned == 0
+
+    assert sorted(await entries(workspace), key=lambda held: held.id) == before
+    assert await is_exact(store, workspace)
+    assert await texts(store.workspace("local")) == ["a named voice"]
+    assert await workspace.joined.all() == {"ann": True, "cy": False}
+    assert await workspace.blocked.all() and not await workspace.settings.get("ask")
+    late = [entry(9, "deleted"), entry(10, "by cy", "cy"), entry(11, "new")]
+    await workspace.ledger.learn(late, ordered=microseconds())
+    assert await texts(workspace) == ["by ann", "by bob", "new"]
+
+
+@pytest.mark.parametrize("bot_started_first", [False, True])
+async def test_an_empty_store_asks_for_consent_anew(store, workspace, file, bot_started_first):
+    await empty(store)
+    if bot_started_first:
+        await store.listings.put({"one": Listing("One", "test:1", since=2)})
+    assert (await restore(store, file)).asked_anew == ["One"]
+    assert await workspace.settings.get("ask") and await workspace.trained.get("here")
+    assert await workspace.joined.all() == {"cy": False}
+
+
+async def test_the_stores_own_opt_outs_deletes_and_settings_win(store, workspace, file):
+    await workspace.eraser.reset(author_scope("ann"), leaver="ann")
+    await workspace.ledger.unlearn([Removal("2")])
+    await workspace.trained.remove("there")
+    assert (await restore(store, file)).asked_anew == []
+    assert await texts(workspace) == []
+    assert await workspace.joined.get("ann") is False
+    assert list(await workspace.trained.all()) == ["here"]
+
+
+async def test_a_restore_undoes_a_reset(store, workspace, file):
+    await workspace.eraser.reset(EVERYTHING)
+    await restore(store, file)
+    assert await texts(workspace) == ["by ann", "by bob"]
+
+
+def repacked(change):
+    return lambda packed: gzip.compress(change(gzip.decompress(packed)))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda packed: packed[:-20], "cut off"),
+        (lambda packed: b"", "ends early"),
+        (gzip.decompress, "no backup"),
+        (repacked(lambda lines: lines[: lines.rindex(b"{")]), "ends early"),
+        (repacked(lambda lines: lines.replace(b'"by bob"', b"7")), "damaged"),
+        (repacked(lambda lines: lines.replace(b'"blocked"', b'"blocks"')), "damaged"),
+        (repacked(lambda lines: lines.replace(b'"version":1', b'"version":2', 1)), "upgrade"),
+    ],
+)
+async def test_a_bad_file_is_refused_before_anything_is_written(store, file, spoil, cause):
+    await empty(store)
+    file.write_bytes(spoil(file.read_bytes()))
+    with pytest.raises(StoreError, match=cause):
+        await restore(store, file)
+    assert await everything(store) == {}

@@ -1,0 +1,102 @@
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from storage.erasure import Eraser
+from storage.errors import StoreAway
+from storage.keys import EVERYTHING, author_scope, channel_scope, microseconds
+from storage.ledger import Removal
+from storage.store import open_store
+from tests.fakes.common import eventually
+from tests.storage.contents import entry, everything, is_exact, texts
+
+SAID = [
+    entry(1, "apple", "ann", "here"),
+    entry(2, "banana", "ann", "there"),
+    entry(3, "cherry", "bob", "here"),
+]
+
+
+@pytest.mark.parametrize(
+    ("scope", "left"),
+    [(author_scope("ann"), ["cherry"]), (channel_scope("here"), ["banana"]), (EVERYTHING, [])],
+)
+async def test_a_reset_erases_its_scope_and_touches_nothing_else(store, workspace, scope, left):
+    for id_ in ("one1", "on", "*", "two"):
+        await store.workspace(id_).trained.put({"here": 1})
+        await store.workspace(id_).ledger.learn([entry(1, "elsewhere")])
+    await store.redis.call("SET", "another-app:{one}:counts", "theirs")
+    others = await everything(store)
+    await workspace.ledger.learn(SAID)
+
+    assert await workspace.eraser.reset(scope) == 3 - len(left)
+
+    stored = await everything(store)
+    assert await texts(workspace) == left
+    assert [said.text for said in SAID if said.text in repr(stored)] == left
+    assert others.items() <= stored.items()
+
+
+async def test_only_an_order_given_after_a_reset_learns_the_past_again(workspace):
+    before = microseconds()
+    await workspace.eraser.reset(EVERYTHING)
+    await workspace.ledger.learn(SAID)
+    await workspace.ledger.learn(SAID, ordered=before)
+    assert await texts(workspace) == []
+    await workspace.ledger.learn(SAID, ordered=microseconds())
+    assert len(await texts(workspace)) == 3
+
+
+async def test_a_reset_cut_short_hides_at_once_and_is_swept_later(store, workspace, monkeypatch):
+    async def die(self):
+        raise StoreAway
+
+    await workspace.ledger.learn(SAID)
+    with monkeypatch.context() as patch, pytest.raises(StoreAway):
+        patch.setattr(Eraser, "sweep", die)
+        await workspace.eraser.reset(EVERYTHING)
+    assert await texts(workspace) == [] and "banana" in repr(await everything(store))
+
+    await workspace.ledger.learn(SAID[:1], ordered=microseconds())
+    await store.tidy()
+    stored = repr(await everything(store))
+    assert "banana" not in stored and "cherry" not in stored
+    assert await texts(workspace) == ["apple"] and await is_exact(store, workspace)
+    assert await workspace.ledger.unlearn([Removal("1")]) == 1
+
+
+@pytest.fixture
+async def files(store):
+    """Turns the append-only files on, and gives a function that reads them."""
+
+    async def written():
+        return not any(server["aof_rewrite_in_progress"] for server in await store.servers())
+
+    await store.redis.on_each_server("CONFIG SET", "appendonly", "yes", "rdbcompression", "no")
+    await eventually(written)
+    folders = [
+        Path(found["dir"]) for found in await store.redis.on_each_server("CONFIG GET", "dir")
+    ]
+
+    def read():
+        paths = [path for folder in folders for path in folder.glob("appendonlydir/*")]
+        return b"".join(path.read_bytes() for path in paths)
+
+    yield read
+    await store.redis.on_each_server("CONFIG SET", "appendonly", "no")
+
+
+async def test_closing_the_store_leaves_no_erased_word_in_its_files(url, workspace, files):
+    await workspace.ledger.learn(SAID)
+    assert b"apple" in files() and b"cherry" in files()
+    async with open_store(url) as store:
+        await store.workspace("one").ledger.unlearn([Removal("1")])
+        await store.workspace("one").eraser.reset(author_scope("bob"))
+
+    def gone():
+        with suppress(FileNotFoundError):  # Redis deletes the old files in the background.
+            return b"apple" not in files() and b"cherry" not in files()
+
+    await eventually(gone)
+    assert b"banana" in files()

@@ -1,0 +1,28 @@
+import asyncio
+
+import pytest
+
+from storage import keys
+from storage.errors import StoreError
+from storage.health import problems
+from storage.store import FORMAT, open_store
+
+
+async def test_a_newer_format_is_refused(store, url):
+    await store.redis.call("SET", keys.FORMAT, FORMAT + 1)
+    with pytest.raises(StoreError, match="upgrade imitate-bot"):
+        async with open_store(url):
+            pass
+
+
+async def test_of_more_claims_than_connections_one_wins(workspace):
+    assert sum(await asyncio.gather(*(workspace.claim("deed") for _ in range(300)))) == 1
+
+
+async def test_eviction_and_no_persistence_are_reported(store):
+    assert ["appendonly" in problem for problem in await problems(store)] == [True]
+    await store.redis.on_each_server("CONFIG SET", "maxmemory-policy", "allkeys-lru")
+    try:
+        assert any("noeviction" in problem for problem in await problems(store))
+    finally:
+        await store.redis.on_each_server("CONFIG SET", "maxmemory-policy", "noeviction")
