@@ -84,7 +84,7 @@ async def _pulse(store: Store, file: Path, platforms: Collection[asyncio.Task[No
             with suppress(StoreError):
                 await store.servers()
                 file.touch()
-            await asyncio.sleep(PULSE_EVERY)
+            await asyncio.wait(platforms, timeout=PULSE_EVERY, return_when=asyncio.FIRST_COMPLETED)
     except OSError as error:
         log.warning("`imitate health` will fail: %s. Set IMITATE_DATA_DIR.", error)
     finally:
