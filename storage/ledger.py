@@ -1,5 +1,6 @@
 """The record of each learned message, and the writes that keep the counts equal to it."""
 
+import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
@@ -31,6 +32,10 @@ class Entry(msgspec.Struct, gc=False):
     version: int
     text: str  # tokens, with one space between
     name: str = ""
+
+
+Run = list[Entry]  # of one chain
+Packed = dict[str, object]
 
 
 class Removal(NamedTuple):
@@ -68,27 +73,35 @@ class Ledger:
         """
         unique = {entry.id: entry for entry in entries}
         outcome = Outcome(Counter({Verdict.DUPLICATE: len(entries) - len(unique)}), set())
-        waiting = list(_runs(unique.values()))
-        while waiting:
-            runs = _take_call(waiting)
-            results = await self._redis.script(
-                "learn",
-                self._prefix,
-                now=keys.microseconds(),
-                ordered=ordered,
-                restoring=restoring,
-                page_size=PAGE_SIZE,
-                runs=[_packed(run) for run in runs],
-            )
-            for run, verdicts in zip(runs, results, strict=True):
+        runs = list(_runs(unique.values()))
+        while runs:
+            written, runs = await self._write(runs, ordered=ordered, restoring=restoring), []
+            for run, verdicts in written:
                 if not verdicts:
                     outcome.verdicts[Verdict.LEARNED] += len(run)
                     outcome.chains.add((run[0].author, run[0].channel))
                     continue
                 outcome.verdicts.update(v.decode() for v in verdicts if v != b"learned")
                 if rest := [e for e, v in zip(run, verdicts, strict=True) if v == b"learned"]:
-                    waiting.append(rest)
+                    runs.append(rest)
         return outcome
+
+    async def _write(self, runs: list[Run], **job: object) -> Iterable[tuple[Run, list[bytes]]]:
+        """Each call is tallied while Redis works on the one before."""
+        first, *later = _calls(runs)
+        packed, results = [_packed(run) for run in first], []
+        for call in later:
+            written, packed = await asyncio.gather(self._send(packed, job), _pack_in_turns(call))
+            results += written
+        return zip(runs, results + await self._send(packed, job), strict=True)
+
+    async def _send(self, runs: list[Packed], job: dict[str, object]) -> list[list[bytes]]:
+        now = keys.microseconds()
+        return list(
+            await self._redis.script(
+                "learn", self._prefix, runs=runs, now=now, page_size=PAGE_SIZE, **job
+            )
+        )
 
     async def unlearn(self, removals: Iterable[Removal], bury: bool = True) -> int:
         """Take messages out, and say how many were held. A buried one cannot come back."""
@@ -123,7 +136,7 @@ class Ledger:
         return entries
 
 
-def tallied(texts: Sequence[str]) -> dict[str, object]:
+def tallied(texts: Sequence[str]) -> Packed:
     """The counts of some texts, as the scripts take them."""
     lines = tally(texts)
     return {
@@ -133,7 +146,7 @@ def tallied(texts: Sequence[str]) -> dict[str, object]:
     }
 
 
-def _runs(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+def _runs(entries: Iterable[Entry]) -> Iterator[Run]:
     """Entries by chain, in pieces that fit a page."""
     chains = defaultdict(list)
     for entry in entries:
@@ -148,15 +161,27 @@ def _runs(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
         yield chain[start:]
 
 
-def _take_call(waiting: list[list[Entry]]) -> list[list[Entry]]:
-    runs, cost = [], 0
-    while waiting and cost < _CALL_COST:
-        runs.append(waiting.pop())
-        cost += _RUN_COST + sum([len(entry.text) for entry in runs[-1]])
-    return runs
+def _calls(runs: list[Run]) -> Iterator[list[Run]]:
+    call: list[Run] = []
+    cost = 0
+    for run in runs:
+        if cost > _CALL_COST:
+            yield call
+            call, cost = [], 0
+        call.append(run)
+        cost += _RUN_COST + sum([len(entry.text) for entry in run])
+    yield call
 
 
-def _packed(run: list[Entry]) -> dict[str, object]:
+async def _pack_in_turns(runs: list[Run]) -> list[Packed]:
+    packed = []
+    for run in runs:
+        await asyncio.sleep(0)
+        packed.append(_packed(run))
+    return packed
+
+
+def _packed(run: Run) -> Packed:
     return {
         "author": run[0].author,
         "channel": run[0].channel,
@@ -167,5 +192,5 @@ def _packed(run: list[Entry]) -> dict[str, object]:
     }
 
 
-def _cut(removal: Removal, entry: str) -> dict[str, object]:
+def _cut(removal: Removal, entry: str) -> Packed:
     return {**removal._asdict(), "entry": entry, **tallied(entry.split(" ", 3)[3:])}

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-MAX_WORDS = 100_000
+MAX_WORDS = 200_000
 MAX_LENGTH = 32  # with MAX_WORDS, this bounds a memo in bytes
 
 

@@ -1,5 +1,6 @@
 """The `imitate` program."""
 
+import gc
 import sys
 import tempfile
 
@@ -53,6 +54,8 @@ for panel, commands in PANELS.items():
 
 
 def main() -> None:
+    # Imports and walks make millions of small objects and next to no cycles.
+    gc.set_threshold(100_000, 20, 100)
     try:
         app(prog_name="imitate")
     except (Refusal, StoreError, OSError) as reason:

@@ -8,12 +8,13 @@ from zlib import crc32
 
 from bot.markov.novelty import MIN_WORDS, has_loop, is_new
 from bot.markov.voice import Context, Voice
-from bot.markov.walk import MAX_WORDS, Gait, Path, Walker
+from bot.markov.walk import MAX_WORDS, Gait, Length, Path, Walker
 from bot.text.balance import balance
 from bot.text.units import join
 from storage.counts import fold
 
 LONGEST_AIM = 45
+SLACK = 1.6  # how far a length may be from the aim, as a factor
 CHARS_A_WORD = 6
 
 
@@ -36,25 +37,26 @@ class Wish:
 class Stage(NamedTuple):
     tries: int
     gait: Gait
-    slack: float  # how far the length may be from the aim, as a factor
-    picky: bool = True  # else unpaired marks are taken out, and a blend may be one-sided
-    fresh: bool = True
+    picky: bool = True  # else any length will do, as will small blemishes
+    fresh: bool = True  # else a recent line will do
 
 
-# Each stage gives up some fluency for more choice. A large voice seldom leaves the first.
+# Each stage gives up some fluency for more choice. A large voice seldom gets past the second.
+_ANY_WAY = Gait(1, 0.5, restless=True, runs_on=True)
 STAGES = (
-    Stage(12, Gait(2), 1.5),
-    Stage(24, Gait(2, 0.2), 2.5),
-    Stage(36, Gait(1), 2),
-    Stage(48, Gait(1, 0.2), 4),
-    Stage(60, Gait(1, 0.3, runs_on=True), MAX_WORDS, picky=False),
-    Stage(60, Gait(1, 0.5, runs_on=True), MAX_WORDS, picky=False, fresh=False),
+    Stage(8, Gait(order_2=0.15)),
+    Stage(24, Gait(order_2=1)),
+    Stage(32, Gait(order_2=1, order_1=0.3)),
+    Stage(48, Gait(order_2=1, order_1=1)),
+    Stage(32, _ANY_WAY),
+    Stage(100, _ANY_WAY, picky=False),
+    Stage(100, _ANY_WAY, picky=False, fresh=False),
 )
 
 
 def digest(line: str) -> int:
     """How a line is remembered without its words."""
-    return crc32(fold(line))
+    return crc32(fold(line).encode())
 
 
 def candidates(
@@ -62,34 +64,40 @@ def candidates(
 ) -> Iterator[str]:
     """Lines for one request, the more fluent first, with one of the anchors if there are any."""
     walker = Walker(voice, random, wish.order)
-    longest = min(LONGEST_AIM, wish.max_chars // CHARS_A_WORD)
+    room = (wish.max_chars - len(wish.suffix)) // CHARS_A_WORD
+    aim = max(MIN_WORDS, min(walker.opener()[0], LONGEST_AIM, room))
     for stage in STAGES:
-        aim = max(MIN_WORDS, min(walker.opener()[0], longest))
-        least, most = max(MIN_WORDS, aim / stage.slack), min(round(aim * stage.slack), MAX_WORDS)
-        if wish.order:
-            least, most = 1 if wish.textbook else MIN_WORDS, MAX_WORDS
+        length = Length(aim, MAX_WORDS)
+        least = 1 if wish.textbook else MIN_WORDS
+        if stage.picky and not wish.order:
+            length, least = Length(aim, round(aim * SLACK)), max(least, round(aim / SLACK))
         for _ in range(stage.tries):
             if anchors:
-                path = walker.around(random.choice(anchors), aim, most, stage.gait)
+                path = walker.around(random.choice(anchors), length, stage.gait)
             else:
-                path = walker.from_opener(walker.opener()[1], aim, most, stage.gait)
+                path = walker.from_opener(length, stage.gait)
             if path is None or len(path.words) < least:
                 continue
-            if wish.textbook:
-                yield join(path.words)
-            elif line := _worth_saying(path, voice, wish, stage):
-                if not (stage.fresh and digest(line) in recent):
-                    yield line
+            line = join(path.words) if wish.textbook else _worth_saying(path, voice, wish, stage)
+            if line and (wish.textbook or not stage.fresh or digest(line) not in recent):
+                yield line
 
 
 def _worth_saying(path: Path, voice: Voice, wish: Wish, stage: Stage) -> str | None:
-    if has_loop(path.words) or (stage.picky and _is_one_sided(path, voice)):
+    if has_loop(path.words):
+        return None
+    if stage.picky and (_trails_off(path.words[-1]) or _is_one_sided(path, voice)):
         return None
     walked = join(path.words)
     line = balance(walked)
     if line != walked and (stage.picky or line.count(" ") != walked.count(" ")):
         return None
     return line if wish.allow_copies or is_new(path.words, voice) else None
+
+
+def _trails_off(word: str) -> bool:
+    """As a message does that led up to a link or to code. An :emoji: does not."""
+    return word[-1] in ":," and word[-2:-1].isalnum() and word.count(":") < 2
 
 
 def _is_one_sided(path: Path, voice: Voice) -> bool:

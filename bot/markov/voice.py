@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+
+import msgspec
 
 from storage.counts import EDGE, Counts, fold
 
@@ -11,7 +12,7 @@ from storage.counts import EDGE, Counts, fold
 MAX_WEIGHT = 12
 
 
-class Step(NamedTuple):
+class Step(msgspec.Struct, gc=False):
     word: str
     source: str  # the message that it was seen in
     speaker: int
@@ -33,7 +34,7 @@ class Voice:
         self._openers: dict[int, list[str]] = {}
         self._steps: tuple[dict[Context, list[Step]], ...] = ({}, {})
         self._uses: dict[tuple[int, Context], list[list[str]]] = {}
-        self._sources: dict[Context, set[bytes]] = {}
+        self._sources: dict[Context, set[str]] = {}
 
     def openers(self, speaker: int) -> list[str]:
         """`length first second third` for each of a speaker's messages."""
@@ -49,7 +50,7 @@ class Voice:
             steps = self._steps[backward][context] = each[0] if len(each) == 1 else _evened(each)
         return steps
 
-    def sources(self, four_words: Context) -> set[bytes]:
+    def sources(self, four_words: Context) -> set[str]:
         if four_words not in self._sources:
             found = (speaker.sources(*four_words) for speaker in self.speakers)
             self._sources[four_words] = set().union(*found)

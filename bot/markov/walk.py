@@ -9,14 +9,26 @@ from bot.markov.voice import Context, Step, Voice
 from storage.counts import EDGE
 
 MAX_WORDS = 300
+# As shares of the length aimed for:
+PATIENCE = 0.4  # how long a walk follows one message before it looks for a way out
+EARLY = 0.6  # before this it avoids an ending
 
 
 class Gait(NamedTuple):
     """How a walk leaves a message that it has followed for long enough."""
 
-    order: int  # the lowest that it may drop to
-    wander: float = 0.0  # the chance that it leaves before then
+    order_2: float = 0.0  # the chance, at each step, that it may drop to order 2 to do so
+    order_1: float = 0.0
+    restless: bool = False  # whether it leaves before then too
     runs_on: bool = False  # whether it may start another sentence where one ends too soon
+
+
+class Length(NamedTuple):
+    aim: int
+    most: int
+
+    def plus(self, words: int) -> "Length":
+        return Length(self.aim + words, self.most + words)
 
 
 class Path(NamedTuple):
@@ -25,43 +37,44 @@ class Path(NamedTuple):
 
 
 class Walker:
-    """Walks at order 3, or with `order` as the textbook chain of that order, which never backs off."""
+    """Walks at order 3, or with `order` as the textbook chain, which never backs off."""
 
     def __init__(self, voice: Voice, random: Random, order: int | None = None) -> None:
         self._voice, self._random, self._order = voice, random, order
 
-    def opener(self) -> tuple[int, str]:
+    def opener(self, any_length: bool = False) -> tuple[int, str]:
         """The length and first word of a real message; if it can be, one as long as a reply."""
-        for _ in range(1 if self._order else 20):
-            speaker = self._random.randrange(len(self._voice.speakers))
-            length, word = self._random.choice(self._voice.openers(speaker)).split(" ")[:2]
+        speakers, random = len(self._voice.speakers), self._random.random
+        for _ in range(1 if any_length else 20):
+            openers = self._voice.openers(int(random() * speakers))
+            length, word, *_ = openers[int(random() * len(openers))].split(" ")
             if int(length) >= MIN_WORDS:
                 break
         return int(length), word
 
-    def from_opener(self, word: str, aim: int, most: int, gait: Gait) -> Path | None:
-        """A walk that aims for `aim` words, or None if it passed `most` or is plainly a copy."""
-        path = Path([EDGE, EDGE, word], [])
-        if not self._extend(path, aim + 2, most + 2, gait, backward=False):
+    def from_opener(self, length: Length, gait: Gait) -> Path | None:
+        """None if the walk grew too long or is plainly a copy."""
+        path = Path([EDGE, self.opener(bool(self._order) or gait.runs_on)[1]], [])
+        if not self._extend(path, length.plus(1), gait, backward=False):
             return None
-        return Path(path.words[2:], path.speakers)
+        return Path(path.words[1:], path.speakers)
 
-    def around(self, anchor: Sequence[str], aim: int, most: int, gait: Gait) -> Path | None:
+    def around(self, anchor: Sequence[str], length: Length, gait: Gait) -> Path | None:
         """Likewise from some words in the middle: on to an ending, then back to an opener."""
         path = Path(list(anchor), [])
-        if not self._extend(path, self._random.randint(0, aim), most, gait, backward=False):
-            return None
-        path.words.reverse()
-        if not self._extend(path, aim, most, gait, backward=True):
-            return None
-        path.words.reverse()
+        ahead = Length(self._random.randint(0, length.aim), length.most)
+        for part, backward in ((ahead, False), (length, True)):
+            if not self._extend(path, part, gait, backward):
+                return None
+            path.words.reverse()
         return path
 
-    def _extend(self, path: Path, aim: int, most: int, gait: Gait, backward: bool) -> bool:
+    def _extend(self, path: Path, length: Length, gait: Gait, backward: bool) -> bool:
         words, random, steps_after = path.words, self._random.random, self._voice.steps
-        order = self._order or 3
-        patience, limit = max(2, aim * 0.3), longest_run(most)
-        source, run = "", 0
+        order, (aim, most) = self._order or 3, length
+        patience = 0 if gait.restless else aim * PATIENCE - 3
+        limit = longest_run(most) - 2
+        source, run = "", 0  # the message being followed, and for how many steps
         while len(words) <= most:
             context = tuple(words[-order:])
             steps = steps_after(context, backward) or steps_after(context[-1:], backward)
@@ -69,14 +82,14 @@ class Walker:
                 return False
             step = steps[int(random() * len(steps))]
             if not self._order:
-                early = step.word == EDGE and len(words) < aim * 0.75
-                stuck = step.source == source and len(steps) == 1
-                if early or (stuck and (run >= patience or random() < gait.wander)):
-                    step = self._turn(context, step, gait, backward, early)
-                    if step.word == EDGE and early and gait.runs_on and not backward:
-                        return self._run_on(path, aim, most, gait)
-                run = run + 1 if step.source == source else 1
-                source = step.source
+                early = step.word == EDGE and len(words) < (aim if gait.runs_on else aim * EARLY)
+                if early or (step.source == source and step.word != EDGE and run >= patience):
+                    step = self._turn(context, step, gait, backward)
+                    if early and step.word == EDGE and gait.runs_on and not backward:
+                        return self._run_on(path, length, gait)
+                elif len(words) >= aim and len(steps) > 1:
+                    step = next((other for other in steps if other.word == EDGE), step)
+                source, run = step.source, run + 1 if step.source == source else 1
                 if run > limit:
                     return False
             if step.word == EDGE:
@@ -85,19 +98,21 @@ class Walker:
             path.speakers.append(step.speaker)
         return False
 
-    def _turn(self, context: Context, step: Step, gait: Gait, backward: bool, early: bool) -> Step:
-        """Another step than this one, at the highest order that has any."""
-        for order in range(3 if early else 2, gait.order - 1, -1):
+    def _turn(self, context: Context, step: Step, gait: Gait, backward: bool) -> Step:
+        """Another step than this one, at the highest order that has one."""
+        random = self._random.random
+        chance = random()
+        lowest = 1 if chance < gait.order_1 else 2 if chance < gait.order_2 else 3
+        for order in range(3, lowest - 1, -1):
             steps = self._voice.steps(context[-order:], backward)
-            for _ in range(min(len(steps), 4) if len(steps) > 1 else 0):
-                other = steps[int(self._random.random() * len(steps))]
+            for _ in range(3 if len(steps) > 1 else 0):
+                other = steps[int(random() * len(steps))]
                 if other.word != step.word:
                     return other
         return step
 
-    def _run_on(self, path: Path, aim: int, most: int, gait: Gait) -> bool:
-        done = len(path.words)
-        more = self.from_opener(self.opener()[1], aim - done, most - done, gait)
+    def _run_on(self, path: Path, length: Length, gait: Gait) -> bool:
+        more = self.from_opener(length.plus(1 - len(path.words)), gait)
         if more:
             path.words.extend(more.words)
             path.speakers.extend(more.speakers)
