@@ -29,10 +29,12 @@ class Background:
             self._tasks[name] = asyncio.create_task(self._run(name))
 
     async def stop(self) -> None:
-        tasks, self._tasks, self._next = self._tasks.values(), {}, {}
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        tasks, self._tasks, self._next = set(self._tasks.values()), {}, {}
+        # Before Python 3.12, a cancellation is lost if it lands as redis-py ends a write.
+        while tasks:
+            for task in tasks:
+                task.cancel()
+            _, tasks = await asyncio.wait(tasks, timeout=0.1)
 
     async def _run(self, name: str) -> None:
         while work := self._next.pop(name, None):

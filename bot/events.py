@@ -5,6 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from functools import partial
+from operator import attrgetter
 
 from cachetools import LRUCache
 
@@ -120,7 +121,9 @@ class Events:
         ):
             self._trained[id_, channel] = True
         trained = {channel for channel in channels if (id_, channel) in self._trained}
-        outcome = await learn(workspace, [m for m in messages if m.channel in trained])
+        wanted = [message for message in messages if message.channel in trained]
+        # Of two versions of a message in one write, the later in the list is kept.
+        outcome = await learn(workspace, sorted(wanted, key=attrgetter("edited")))
         if outcome.verdicts[Verdict.UNTRAINED]:
             for channel in trained:
                 self._trained.pop((id_, channel), None)

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import suppress
 
 from bot import app
 from bot.background import Background
@@ -47,3 +48,16 @@ async def test_upkeep_goes_on_after_a_failure(bot, store, monkeypatch):
         patch.setattr(store, "tidy", tidy)
         await bot.attach(World(bot, random=None), WORKSPACE, "World")
         await eventually(lambda: len(tries) > 1)
+
+
+async def test_stopping_ends_work_that_swallows_a_cancellation():
+    async def work():
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+        await asyncio.Event().wait()
+
+    background = Background("test")
+    background.start("job", work)
+    await asyncio.sleep(0)
+    stopping = asyncio.create_task(background.stop())
+    await eventually(stopping.done)

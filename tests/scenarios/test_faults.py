@@ -86,6 +86,9 @@ async def test_a_gateway_out_of_reach_is_logged_in_plain_lines(fake, store, capl
         await eventually(lambda: "will try again: its gateway is out of reach" in caplog.text)
         failing = False
         await starting
+        failing = True
+        await fake.gateway.close(1000)
+        await eventually(lambda: "gateway is out of reach: trying again" in caplog.text)
     finally:
         await chat.stop()
     assert "Traceback" not in caplog.text and "NoneType" not in caplog.text
