@@ -119,6 +119,8 @@ async def run(url, options):
             results = {"imitate-bot": [], "markovify": []}
             for messages in authors[options.skip : options.skip + options.authors]:
                 learnable = [message for message in messages if clean(message.text)]
+                if size:  # One announcement pasted 25 times is not 25 messages to learn from.
+                    learnable = list({message.text: message for message in learnable}.values())
                 start = rng.randrange(max(1, len(learnable) - size)) if size else 0
                 known = learnable[start:][:size]
                 texts = [join([clean(message.text)]) for message in known]

@@ -16,7 +16,7 @@ MIN_MESSAGES = 10
 
 # A voice up to this size is used whole; that is about 20,000 messages of chat.
 WHOLE_SIZE, WHOLE_PAGES = 1_400_000, 600
-SAMPLE_SIZE, SAMPLE_PAGES = 600_000, 48
+SAMPLE_SIZE, SAMPLE_PAGES = 500_000, 48
 CROWD_CHANNELS, CROWD_PAGES_A_CHANNEL = 24, 40
 
 
@@ -87,9 +87,12 @@ async def named_voices(workspace: Workspace) -> dict[str, list[Page]]:
 
 async def find_voice(workspace: Workspace, name: str) -> Speaker | None:
     """An imported voice, by its name in any letter case."""
-    voices = await named_voices(workspace)
-    matches = [name] if name in voices else [v for v in voices if v.casefold() == name.casefold()]
-    return Speaker(matches[0], sorted(voices[matches[0]], key=lambda p: p.id)) if matches else None
+    if pages := [page for page in await workspace.chains.of(name) if page.channel == NAMED]:
+        return Speaker(name, pages)
+    for known, pages in (await named_voices(workspace)).items():
+        if known.casefold() == name.casefold():
+            return Speaker(known, pages)
+    return None
 
 
 async def named_voice(workspace: Workspace, name: str) -> Speaker:

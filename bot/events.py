@@ -5,7 +5,6 @@ import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from functools import partial
-from operator import attrgetter
 
 from cachetools import LRUCache
 
@@ -37,6 +36,7 @@ class Events:
         )
         self._writers: dict[str, asyncio.Task[None]] = {}
         self._waiting = self._erasing = 0
+        self._erasers = asyncio.Semaphore(8)  # so that a burst leaves connections for commands
         self._trained: LRUCache[tuple[str, str], bool] = LRUCache(100_000)
         self._speakers: defaultdict[str, dict[str, str]] = defaultdict(dict)  # author -> channel
 
@@ -81,7 +81,8 @@ class Events:
             self._overflow(workspace, erasure=True)
         self._erasing += 1
         try:
-            await patiently(partial(work, self._workspace(workspace)))
+            async with self._erasers:
+                await patiently(partial(work, self._workspace(workspace)))
         finally:
             self._erasing -= 1
 
@@ -121,9 +122,7 @@ class Events:
         ):
             self._trained[id_, channel] = True
         trained = {channel for channel in channels if (id_, channel) in self._trained}
-        wanted = [message for message in messages if message.channel in trained]
-        # Of two versions of a message in one write, the later in the list is kept.
-        outcome = await learn(workspace, sorted(wanted, key=attrgetter("edited")))
+        outcome = await learn(workspace, [m for m in messages if m.channel in trained])
         if outcome.verdicts[Verdict.UNTRAINED]:
             for channel in trained:
                 self._trained.pop((id_, channel), None)

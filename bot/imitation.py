@@ -1,9 +1,10 @@
-"""From speakers to finished lines: names in place of mentions, nothing blocked, nothing too long."""
+"""From speakers to finished lines: mentions as names, nothing blocked, nothing too long."""
 
 import asyncio
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
@@ -16,6 +17,7 @@ from bot.text.clean import clean
 from bot.text.phrases import has_any
 from bot.wording import listing
 from storage.counts import Counts, fold
+from storage.errors import StoreAway
 from storage.workspace import RECENT_REPLIES
 
 _MENTION = re.compile(r"<@(\w+)>")
@@ -53,7 +55,8 @@ class Imitation:
 
     async def __aexit__(self, *error: object) -> None:
         if self._said:
-            await self._audience.workspace.remember_replies(self._said[-RECENT_REPLIES:])
+            with suppress(StoreAway):  # A Redis that is full can still be read.
+                await self._audience.workspace.remember_replies(self._said[-RECENT_REPLIES:])
 
     async def line(self, wish: Wish) -> str:
         anchors = self.anchors(wish.about) if wish.about else []

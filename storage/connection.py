@@ -1,14 +1,15 @@
 """The one door to Redis, where its errors become ours."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import contextmanager
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
 from redis import exceptions
-from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
+from redis.asyncio import Redis, RedisCluster
 
 from storage.errors import StoreAway, StoreError
 
@@ -16,24 +17,22 @@ Call = Sequence[str | bytes | int]
 
 _LUA = Path(__file__).with_name("lua")
 _MAX_CONNECTIONS = 32
+_OPTIONS: dict[str, Any] = {
+    "protocol": 2,
+    "socket_read_size": 2**20,
+    "socket_timeout": None,  # One deadline for a whole call costs less than one for each read.
+}
 
 
 class Connection:
     def __init__(self, url: str, timeout: float) -> None:
-        self._url = url
-        self._options: dict[str, Any] = {
-            "protocol": 2,
-            "socket_timeout": timeout,
-            "socket_connect_timeout": timeout,
-        }
+        self._url, self._timeout = url, timeout
+        self._turns = asyncio.Semaphore(_MAX_CONNECTIONS)
+        self._scripts: dict[str, Any] = {}
         try:
-            pool = BlockingConnectionPool.from_url(
-                url, max_connections=_MAX_CONNECTIONS, timeout=timeout, **self._options
-            )
+            self._redis: Any = Redis.from_url(url, **_OPTIONS)
         except ValueError as error:
             raise StoreError(f"REDIS_URL is not like redis://host:6379/0: {error}") from error
-        self._redis: Any = Redis.from_pool(pool)
-        self._scripts: dict[str, Any] = {}
 
     async def open(self) -> None:
         info = await self.call("INFO")
@@ -41,30 +40,28 @@ class Connection:
             raise StoreError(f"Redis {info['redis_version']} is too old: use version 7 or later.")
         if info.get("cluster_enabled"):
             await self.close()
-            self._redis = RedisCluster.from_url(self._url, **self._options)
+            self._redis = RedisCluster.from_url(self._url, **_OPTIONS)
 
     async def close(self) -> None:
         await self._redis.aclose()
 
     async def call(self, *call: str | bytes | int) -> Any:
-        with self._translated():
-            return await self._redis.execute_command(*call)
+        return await self._guarded(self._redis.execute_command, *call)
 
     async def calls(self, calls: Sequence[Call]) -> list[Any]:
         """Many calls in one round trip. Others may run between them."""
-        with self._translated():
-            pipeline = self._redis.pipeline(transaction=False)
-            for call in calls:
-                pipeline.execute_command(*call)
-            return list(await pipeline.execute())
+        pipeline = self._redis.pipeline(transaction=False)
+        for call in calls:
+            pipeline.execute_command(*call)
+        return list(await self._guarded(pipeline.execute))
 
     async def script(self, name: str, prefix: str, **arguments: object) -> Any:
         """Run `lua/NAME.lua` on one workspace."""
         if name not in self._scripts:
             source = (_LUA / f"{name}.lua").read_bytes()
             self._scripts[name] = self._redis.register_script(source)
-        with self._translated():
-            return await self._scripts[name]([prefix], [msgspec.msgpack.encode(arguments)])
+        packed = msgspec.msgpack.encode(arguments)
+        return await self._guarded(self._scripts[name], [prefix], [packed])
 
     async def scan(self, key: str) -> AsyncIterator[dict[bytes, bytes]]:
         """A hash of any size, a piece at a time. A field may come twice."""
@@ -78,15 +75,16 @@ class Connection:
     async def on_each_server(self, *call: str) -> list[Any]:
         if not isinstance(self._redis, RedisCluster):
             return [await self.call(*call)]
-        with self._translated():
-            await self._redis.initialize()
-            nodes = self._redis.get_primaries()
-            return [await self._redis.execute_command(*call, target_nodes=node) for node in nodes]
+        await self._guarded(self._redis.initialize)
+        return [
+            await self._guarded(partial(self._redis.execute_command, target_nodes=node), *call)
+            for node in self._redis.get_primaries()
+        ]
 
-    @contextmanager
-    def _translated(self) -> Iterator[None]:
+    async def _guarded(self, send: Callable[..., Awaitable[Any]], *arguments: object) -> Any:
         try:
-            yield
+            async with asyncio.timeout(self._timeout), self._turns:
+                return await send(*arguments)
         except exceptions.AuthenticationError as error:
             raise StoreError("Redis refused the password: correct it in REDIS_URL.") from error
         except exceptions.OutOfMemoryError as error:
@@ -96,6 +94,7 @@ class Connection:
         except (
             exceptions.ConnectionError,
             exceptions.TimeoutError,
+            TimeoutError,
             exceptions.ClusterError,
             exceptions.RedisClusterException,
             exceptions.ReadOnlyError,

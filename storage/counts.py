@@ -12,18 +12,18 @@ and the commonest word is spread over a whole row, which keeps each write small.
 
 import re
 import string
+import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from zlib import crc32
-
-from storage.memo import Memo
 
 EDGE = ""  # stands before and after every message; no text can produce it
 GLUE = "\x01"  # starts a token that follows the last without a space
 ROWS, COLUMNS = 32, 8
 OPENERS = ROWS * COLUMNS  # the field with a line for each message: its length and first three words
 
+_MAX_USES = 10_000  # read from one field; only a word that was spammed has more
 _SCANS_A_SORT = 6
 _ASCII_MARKS = (string.punctuation + GLUE).encode()
 _OTHER_MARKS = re.compile("|".join("‘’“”„…–—¡¿«»、。「」！？，：；（）،؟।").encode())
@@ -32,16 +32,18 @@ _WORD = re.compile(r"\n(\S+)")
 
 def fold(text: str) -> str:
     """Text without case or punctuation. Changing this changes the storage format."""
+    return _folded(text).decode()
+
+
+def _folded(text: str) -> bytes:
     folded = text.casefold().encode().translate(None, _ASCII_MARKS)
-    return (folded if folded.isascii() else _OTHER_MARKS.sub(b"", folded)).decode()
-
-
-_row = Memo(lambda word: crc32(fold(word).encode()) % ROWS)
+    return folded if folded.isascii() else _OTHER_MARKS.sub(b"", folded)
 
 
 def fields_of(word: str) -> range:
-    """The fields that hold every spelling of a word."""
-    return range(_row[word] * COLUMNS, (_row[word] + 1) * COLUMNS)
+    """The row of fields that holds every spelling of a word."""
+    first = crc32(_folded(word)) % ROWS * COLUMNS
+    return range(first, first + COLUMNS)
 
 
 def tally(texts: Sequence[str]) -> dict[int, str]:
@@ -51,13 +53,15 @@ def tally(texts: Sequence[str]) -> dict[int, str]:
         tokens = text.split(" ")
         lines[OPENERS].append(f"\n{len(tokens)} {' '.join(tokens[:3])}")
         source = f"{crc32(text.encode()) >> 12:x}"
-        second, previous, word, column = EDGE, EDGE, tokens[0], _row[EDGE]
-        for following in (*tokens[1:], EDGE):
-            row = _row[word]
-            line = f"\n{word} {previous} {second} {following} {source}"
-            lines[row * COLUMNS + column % COLUMNS].append(line)
+        second, previous, word, column = EDGE, EDGE, tokens.pop(0), 0
+        tokens.append(EDGE)
+        for following, key in zip(tokens, _folded(text).split(b" "), strict=True):
+            row = crc32(key) % ROWS
+            lines[row * COLUMNS + column].append(
+                f"\n{word} {previous} {second} {following} {source}"
+            )
             second, previous, word = previous, word, following
-            column = row
+            column = row % COLUMNS
     return {field: "".join(parts) for field, parts in lines.items()}
 
 
@@ -76,13 +80,13 @@ class Counts:
         """`length first second third` for each message."""
         return self._field(OPENERS).text.split("\n")[1:]
 
-    def around(self, word: str) -> list[str]:
-        """`previous second-previous next source` for each use of a word."""
-        return [line for field in fields_of(word) for line in self._field(field).after(f"{word} ")]
-
-    def around_pair(self, previous: str, word: str) -> list[str]:
-        """`second-previous next source` for each use of two words in a row."""
-        return self._field(_field_of(previous, word)).after(f"{word} {previous} ")
+    def uses(self, *words: str) -> list[str]:
+        """For each use of one to three words in a row, the rest of its line."""
+        start = " ".join(reversed(words)) + " "
+        if len(words) > 1:
+            return self._field(_field_of(words[-2], words[-1])).after(start, _MAX_USES)
+        row = map(self._field, fields_of(*words))
+        return [line for field in row for line in field.after(start, _MAX_USES)]
 
     def spellings(self, word: str) -> list[str]:
         """The tokens that differ from a word in case or punctuation at most, once for each use."""
@@ -114,16 +118,17 @@ class _Lines:
         self._scans_left = _SCANS_A_SORT
         self._sorted: list[str] = []
 
-    def after(self, prefix: str) -> list[str]:
-        """The rest of each line that has a prefix, which ends in a space."""
+    def after(self, prefix: str, most: int = sys.maxsize) -> list[str]:
+        """The rest of each line that has a prefix."""
         if self._scans_left:
             self._scans_left -= 1
-            return [rest.partition("\n")[0] for rest in self.text.split(f"\n{prefix}")[1:]]
+            return [rest.partition("\n")[0] for rest in self.text.split(f"\n{prefix}", most)[1:]]
         lines = self._sorted = self._sorted or sorted(self.text.split("\n"))
-        start = bisect_left(lines, prefix)
-        end = bisect_left(lines, prefix[:-1] + "!", start)  # the character after a space
+        start = end = bisect_left(lines, prefix)
+        while end < len(lines) and end - start < most and lines[end].startswith(prefix):
+            end += 1
         return [line[len(prefix) :] for line in lines[start:end]]
 
 
 def _field_of(previous: str, word: str) -> int:
-    return _row[word] * COLUMNS + _row[previous] % COLUMNS
+    return crc32(_folded(word)) % ROWS * COLUMNS + crc32(_folded(previous)) % COLUMNS

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -18,9 +19,9 @@ FOREVER = 10**15  # a version that no edit reaches
 
 # These keep each script to a few milliseconds, and under Lua's limit on arguments.
 _RUN_MESSAGES = 1000
-_CALL_COST = 200_000
+_CALL_COST = 120_000
 _RUN_COST = 500
-_CALL_REMOVALS = 32
+_CALL_REMOVALS = 16
 
 
 class Entry(msgspec.Struct, gc=False):
@@ -71,7 +72,7 @@ class Ledger:
         `ordered` is the microsecond at which an admin started this backfill or import. `restoring`
         takes channels that are no longer opted in, and members who have yet to join.
         """
-        unique = {entry.id: entry for entry in entries}
+        unique = {entry.id: entry for entry in sorted(entries, key=attrgetter("version"))}
         outcome = Outcome(Counter({Verdict.DUPLICATE: len(entries) - len(unique)}), set())
         runs = list(_runs(unique.values()))
         while runs:

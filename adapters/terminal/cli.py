@@ -3,6 +3,7 @@
 import gc
 import sys
 import tempfile
+from typing import Annotated
 
 import typer
 
@@ -51,6 +52,17 @@ app = typer.Typer(
 for panel, commands in PANELS.items():
     for command in commands:
         app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print(metadata.version("imitate-bot"))
+        raise typer.Exit
 
 
 def main() -> None:

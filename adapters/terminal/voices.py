@@ -113,19 +113,23 @@ def workspaces() -> None:
 
 
 def forget(
-    who: OneVoice,
+    who: OneVoice = "",
+    everyone: Annotated[bool, typer.Option("--all", help="Every voice in the workspace.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     workspace: InWorkspace = LOCAL,
 ) -> None:
-    """Erase a voice."""
+    """Erase a voice, or all that a workspace has learned."""
+    if bool(who) == everyone:
+        raise Refusal("Name one voice, or give --all for every voice in the workspace.")
+    if not yes and not sys.stdin.isatty():
+        raise Refusal("There is no terminal to confirm on, so nothing was erased: add --yes.")
+    if not yes:
+        typer.confirm(one_line(f"Erase {who or 'every voice'} in {workspace}?"), abort=True)
 
     async def work(space: Workspace) -> int:
-        author = await find_author(space, who)
-        if not yes and not sys.stdin.isatty():
-            raise Refusal("There is no terminal to confirm on, so nothing was erased: add --yes.")
-        if not yes:
-            typer.confirm(f"Erase all that was learned from {one_line(who)}?", abort=True)
-        return await forgetting.reset_author(space, author)
+        if everyone:
+            return await forgetting.reset_all(space)
+        return await forgetting.reset_author(space, await find_author(space, who))
 
     show(f"Erased {counted(with_workspace(workspace, work), 'message')}.")
 

@@ -1,7 +1,7 @@
 """A voice: the counts that a request may hear, summed and damped into choices."""
 
-from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby, islice
 
 import msgspec
 
@@ -33,21 +33,23 @@ class Voice:
         self._raw = raw
         self._openers: dict[int, list[str]] = {}
         self._steps: tuple[dict[Context, list[Step]], ...] = ({}, {})
-        self._uses: dict[tuple[int, Context], list[list[str]]] = {}
         self._sources: dict[Context, set[str]] = {}
 
     def openers(self, speaker: int) -> list[str]:
         """`length first second third` for each of a speaker's messages."""
         if speaker not in self._openers:
-            self._openers[speaker] = self._distinct(self.speakers[speaker].openers())
+            lines = self.speakers[speaker].openers()
+            self._openers[speaker] = lines if self._raw else list(dict.fromkeys(lines))
         return self._openers[speaker]
 
     def steps(self, context: Context, backward: bool = False) -> list[Step]:
         """What can come after one to three words. Backward, the words are in reverse too."""
         steps = self._steps[backward].get(context)
         if steps is None:
-            each = [self._choices(s, context, backward) for s in range(len(self.speakers))]
-            steps = self._steps[backward][context] = each[0] if len(each) == 1 else _evened(each)
+            steps = self._choices(0, context, backward)
+            if others := range(1, len(self.speakers)):
+                steps = _evened([steps, *(self._choices(s, context, backward) for s in others)])
+            self._steps[backward][context] = steps
         return steps
 
     def sources(self, four_words: Context) -> set[str]:
@@ -69,42 +71,26 @@ class Voice:
         return found
 
     def _choices(self, speaker: int, context: Context, backward: bool) -> list[Step]:
-        if len(context) == 1:
-            return [
-                Step(u[0 if backward else 2], u[3], speaker) for u in self._around(speaker, context)
-            ]
-        pair = context[:-3:-1] if backward else context[-2:]
-        behind, ahead = (1, 0) if backward else (0, 1)
+        if backward:
+            uses = self._uses(speaker, context[:-3:-1])
+            fitting = uses if len(context) < 3 else [use for use in uses if use[1] == context[0]]
+            return [Step(use[0], use[-1], speaker) for use in fitting]
+        return [Step(use[-2], use[-1], speaker) for use in self._uses(speaker, context)]
+
+    def _uses(self, speaker: int, words: Context) -> list[list[str]]:
+        """For each use: the words before these, nearest first, then the next and the source."""
+        lines = self.speakers[speaker].uses(*words)
         return [
-            Step(use[ahead], use[2], speaker)
-            for use in self._around(speaker, pair)
-            if len(context) == 2 or use[behind] == context[0]
+            line.split(" ") for line in (lines if self._raw or len(lines) < 2 else _damped(lines))
         ]
 
-    def _around(self, speaker: int, words: Context) -> list[list[str]]:
-        """The neighbours and source of each use of a word or a pair."""
-        if (speaker, words) not in self._uses:
-            counts = self.speakers[speaker]
-            lines = counts.around(*words) if len(words) == 1 else counts.around_pair(*words)
-            uses = [line.split(" ") for line in self._distinct(lines)]
-            self._uses[speaker, words] = (
-                uses if self._raw or len(uses) <= MAX_WEIGHT else _capped(uses)
-            )
-        return self._uses[speaker, words]
 
-    def _distinct(self, lines: list[str]) -> list[str]:
-        return lines if self._raw or len(lines) < 2 else list(dict.fromkeys(lines))
-
-
-def _capped(uses: list[list[str]]) -> list[list[str]]:
-    weights: Counter[Context] = Counter()
-    kept = []
-    for use in uses:
-        phrase = tuple(use[:-1])
-        weight = weights[phrase] = weights.get(phrase, 0) + 1
-        if weight <= MAX_WEIGHT:
-            kept.append(use)
-    return kept
+def _damped(lines: list[str]) -> list[str]:
+    distinct = list(dict.fromkeys(lines))
+    if len(distinct) <= MAX_WEIGHT:
+        return distinct
+    phrases = groupby(sorted(distinct), key=lambda line: line.rpartition(" ")[0])
+    return [line for _, same in phrases for line in islice(same, MAX_WEIGHT)]
 
 
 def _evened(each: list[list[Step]]) -> list[Step]:

@@ -42,19 +42,22 @@ class Walker:
     def __init__(self, voice: Voice, random: Random, order: int | None = None) -> None:
         self._voice, self._random, self._order = voice, random, order
 
-    def opener(self, any_length: bool = False) -> tuple[int, str]:
-        """The length and first word of a real message; if it can be, one as long as a reply."""
+    def opener(self, any_length: bool = False) -> tuple[int, list[str], int]:
+        """A real message's length, first words and speaker; if it can be, one as long as a reply."""
         speakers, random = len(self._voice.speakers), self._random.random
         for _ in range(1 if any_length else 20):
-            openers = self._voice.openers(int(random() * speakers))
-            length, word, *_ = openers[int(random() * len(openers))].split(" ")
+            openers = self._voice.openers(speaker := int(random() * speakers))
+            length, *words = openers[int(random() * len(openers))].split(" ")
             if int(length) >= MIN_WORDS:
                 break
-        return int(length), word
+        return int(length), words, speaker
 
     def from_opener(self, length: Length, gait: Gait) -> Path | None:
         """None if the walk grew too long or is plainly a copy."""
-        path = Path([EDGE, self.opener(bool(self._order) or gait.runs_on)[1]], [])
+        _, words, speaker = self.opener(any_length=bool(self._order) or gait.runs_on)
+        # Three real words stand for the first steps, which have the most choices to look up.
+        del words[1 if self._order or gait.restless else 3 :]
+        path = Path([EDGE, *words], [speaker] * len(words))
         if not self._extend(path, length.plus(1), gait, backward=False):
             return None
         return Path(path.words[1:], path.speakers)
@@ -74,7 +77,7 @@ class Walker:
         order, (aim, most) = self._order or 3, length
         patience = 0 if gait.restless else aim * PATIENCE - 3
         limit = longest_run(most) - 2
-        source, run = "", 0  # the message being followed, and for how many steps
+        source, run = "", len(words) - 2  # the message being followed, and for how many steps
         while len(words) <= most:
             context = tuple(words[-order:])
             steps = steps_after(context, backward) or steps_after(context[-1:], backward)
@@ -83,6 +86,7 @@ class Walker:
             step = steps[int(random() * len(steps))]
             if not self._order:
                 early = step.word == EDGE and len(words) < (aim if gait.runs_on else aim * EARLY)
+                source = source or step.source
                 if early or (step.source == source and step.word != EDGE and run >= patience):
                     step = self._turn(context, step, gait, backward)
                     if early and step.word == EDGE and gait.runs_on and not backward:

@@ -5,12 +5,13 @@ Every repeat in these patterns is bounded or consumes what it scans, so cleaning
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from bot.text.units import split_units
-from storage.memo import Memo
 
 MAX_CHARS = 40_000  # Slack's limit, and ten times Discord's
 MAX_TOKEN = 40
+_MAX_MARKUP = 200  # a token's length with its custom emoji, which also bounds the cache in bytes
 MARKUP = re.compile(r"<@\w+>|<a?:\w+:\d+>")  # mentions and custom emoji
 
 # Most messages have no such mark and no long number, and are spared the patterns for spans.
@@ -24,7 +25,7 @@ _SPANS = [
     (mark, re.compile(pattern, re.MULTILINE), replacement)
     for mark, pattern, replacement in [
         ("```", r"(?s)```.*?(?:```|\Z)", " "),
-        ("`", r"``[^`]+``", " "),
+        ("`", r"``(?:[^`]|`(?!`))+``", " "),
         ("`", r" ?`[^`]+`([.,!?]*)", r"\1 "),
         ("||", r"(?s)\|\|.+?\|\|", " "),  # spoilers
         (">", r"(?s:^ {0,3}>>>.*)|^ {0,3}>+(?:[ \t\"“*@]|<@|[^\W_]{2}|\w[ ']).*", " "),  # quotes
@@ -81,7 +82,8 @@ def clean(text: str) -> str:
     if "pass" in low or "pw" in low or "key" in low or "token" in low or "secret" in low:
         text = _CREDENTIAL.sub(" ", text)
     words = text.split() if plain else split_units(text)
-    return " ".join(filter(None, map(_safe.__getitem__, words)))
+    safe = [w if len(w) < 16 and w.isalnum() else _safe_token(w[: 1 + _MAX_MARKUP]) for w in words]
+    return " ".join(filter(None, safe))
 
 
 def _without_spans(text: str) -> str:
@@ -96,14 +98,11 @@ def _without_spans(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=20_000)
 def _safe_token(token: str) -> str:
-    word = token.strip(".,!?:;()\"'*")
-    if len(token) <= MAX_TOKEN and (word.isalpha() or (len(word) < 16 and word.isalnum())):
+    if len(token) < 16 and token.strip(".,!?:;()\"'*").isalnum():
         return token
     bare = MARKUP.sub(" ", token)
-    if len(bare) > MAX_TOKEN or len(token) > 5 * MAX_TOKEN or _UNSAFE.search(bare):
+    if len(bare) > MAX_TOKEN or len(token) > _MAX_MARKUP or _UNSAFE.search(bare):
         return ""
     return _HANDLE.sub("", token)
-
-
-_safe = Memo(_safe_token)

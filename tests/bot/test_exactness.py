@@ -133,7 +133,7 @@ async def check(workspace, model):
             chain = [page for page in pages if page.channel == channel]
             counts = await workspace.chains.counts(chain)
             said = [s.held.split() for s in model.where(author=member, channel=channel) if s.held]
-            pairs = {p: len(counts.around_pair(*p)) for p in itertools.product(WORDS, repeat=2)}
+            pairs = {p: len(counts.uses(*p)) for p in itertools.product(WORDS, repeat=2)}
             assert +Counter(pairs) == Counter(
                 p for words in said for p in itertools.pairwise(words)
             )

@@ -16,7 +16,7 @@ async def test_learning_counts_each_message_once(workspace):
     assert +first.verdicts == {Verdict.LEARNED: 3, Verdict.DUPLICATE: 1}
     assert +again.verdicts == {Verdict.DUPLICATE: 3}
     held = await counts(workspace, "ann")
-    assert [len(held.around_pair("cat", word)) for word in ("sat", "ran", "the")] == [1, 2, 0]
+    assert [len(held.uses("cat", word)) for word in ("sat", "ran", "the")] == [1, 2, 0]
 
 
 async def test_unlearning_takes_out_one_of_two_equal_messages(store, workspace):

@@ -1,0 +1,39 @@
+import pytest
+
+from bot.text.balance import balance
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'she said "fine (I think)" and **left** _fast_',
+        "great :) really ;-( or :( and (: ok:)",
+        "(so good :) )",
+        "(at last)",
+        "snake_case, 2 * 3, 2*3 and ^_^ -_- o_O ¯\\_(ツ)_/¯",
+        "the cats' bowls, don't, 'quoted' and the '90s",
+        ":white_check_mark: <:a_b:123> <@U_1>",
+        "他说「你好」",
+        "in version (1.8)",
+        "see (chapter 8)",
+    ],
+)
+def test_what_is_balanced_is_left_alone(text):
+    assert balance(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        ("well (I think so", "well I think so"),
+        ("I think) so :)", "I think so :)"),
+        ('he said "never again', "he said never again"),
+        ('again" he said "never', "again he said never"),
+        ("**very important", "very important"),
+        ("“so it goes", "so it goes"),
+        ("a ||secret", "a secret"),
+        ("(a [b) c", "a b c"),
+    ],
+)
+def test_unpaired_marks_are_taken_out(text, mended):
+    assert balance(text) == mended
