@@ -28,6 +28,7 @@ services:
       redis-server
       --appendonly yes
       --appendfsync always
+      --auto-aof-rewrite-min-size 256mb
       --maxmemory-policy noeviction
       --save ""
       --slowlog-log-slower-than -1

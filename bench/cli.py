@@ -10,6 +10,7 @@ import textwrap
 import zipfile
 from contextlib import closing
 from pathlib import Path
+from zlib import crc32
 
 from bench import corpus
 from bench.program import IMITATE
@@ -60,7 +61,7 @@ def discord(path, messages):
             "id": str(10**17 + int(m.id)),
             "type": "Default",
             "content": m.text,
-            "author": {"id": m.author, "name": m.author},
+            "author": {"id": crc32(m.author.encode()), "name": m.author},
         }
         for m in messages
     ]

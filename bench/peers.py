@@ -1,4 +1,4 @@
-"""The peers, written as their users would. `python -m bench.peers JOB ...` runs one as a process."""
+"""The peers, as their users would write them. `python -m bench.peers JOB ...` runs one."""
 
 import json
 import sys

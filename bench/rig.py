@@ -9,10 +9,12 @@ from bench.program import Program
 from bench.proxy import Proxy
 from bot import clock
 from storage.connection import Connection
+from storage.embedded.server import SETTINGS
 from storage.store import Store
 from tests.fakes.common import eventually
 from tests.servers import redis_server
 
+PERSISTENCE = ("appendonly", "appendfsync", "auto-aof-rewrite-min-size")  # as shipped
 PATIENCE = 900  # seconds, for the longest single wait
 # The fake Slack sorts a whole channel for each page of it, which must not be timed as the bot.
 ARCHIVE_SIZE = 5000
@@ -28,7 +30,7 @@ async def running(platform, messages, proxied=False):
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="imitate-bench-")))
-        options = ("--appendonly", "yes", "--appendfsync", "always")  # as shipped
+        options = [word for name in PERSISTENCE for word in (f"--{name}", SETTINGS[name])]
         redis = stack.enter_context(redis_server(folder / "redis", *options))
         rig = Rig(folder, redis, await enter(platform()), messages)
         stack.push_async_callback(rig.store.redis.close)

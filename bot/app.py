@@ -97,7 +97,7 @@ class Bot:
 
     async def suggest(self, workspace: str, prefix: str) -> list[str]:
         try:
-            names = await named_voices(self._store.workspace(workspace))
+            names = (await named_voices(self._store.workspace(workspace))).values()
         except StoreError:
             return []
         return sorted(name for name in names if prefix.casefold() in name.casefold())[:SUGGESTIONS]
@@ -155,6 +155,7 @@ class Bot:
 
 async def _look_after(site: Site) -> None:
     """This also adopts the timers of a replica that has died."""
+    await history.resume(site)
     await timetable.keep_all(site)
     await guessing.keep_all(site)
     await forgetting.expire(site.workspace)

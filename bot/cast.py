@@ -43,7 +43,7 @@ class Speaker:
     def messages(self) -> int:
         return sum(page.messages for page in self.pages)
 
-    def check_size(self, least: int = MIN_MESSAGES) -> None:
+    def check_size(self, least: int) -> None:
         if self.messages >= least:
             return
         cure = self.blindness or (
@@ -78,27 +78,30 @@ async def member(audience: Audience, id_: str) -> Speaker:
     return Speaker(names[id_], heard, len(heard) < len(pages), audience.blindness)
 
 
-async def named_voices(workspace: Workspace) -> dict[str, list[Page]]:
-    voices: dict[str, list[Page]] = {}
-    async for page in workspace.chains.scan(channel_scope(NAMED)):
-        voices.setdefault(page.author, []).append(page)
-    return voices
+async def named_voices(workspace: Workspace) -> dict[str, str]:
+    """The name of each imported voice, by its author's id."""
+    authors = {page.author async for page in workspace.chains.scan(channel_scope(NAMED))}
+    return {author: author for author in authors} | await workspace.names.some(authors)
 
 
 async def find_voice(workspace: Workspace, name: str) -> Speaker | None:
     """An imported voice, by its name in any letter case."""
-    if pages := [page for page in await workspace.chains.of(name) if page.channel == NAMED]:
+
+    async def pages_of(author: str) -> list[Page]:
+        return [page for page in await workspace.chains.of(author) if page.channel == NAMED]
+
+    if pages := await pages_of(name):
         return Speaker(name, pages)
-    for known, pages in (await named_voices(workspace)).items():
+    for author, known in sorted((await named_voices(workspace)).items()):
         if known.casefold() == name.casefold():
-            return Speaker(known, pages)
+            return Speaker(known, await pages_of(author))
     return None
 
 
 async def named_voice(workspace: Workspace, name: str) -> Speaker:
     if voice := await find_voice(workspace, name):
         return voice
-    known = sorted(await named_voices(workspace))[:20]
+    known = sorted((await named_voices(workspace)).values())[:20]
     others = f" The named voices are: {', '.join(known)}." if known else ""
     raise Refusal(f"No voice has that name. For a member, pick them with @.{others}")
 

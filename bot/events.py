@@ -21,6 +21,7 @@ from storage.workspace import Workspace
 
 MAX_WAITING = 20_000  # messages, and separately erasures
 BATCH = 256
+DOUBTS_EVERY = 1  # seconds; late events come in bursts, and one read settles them all
 GREET_EVERY = 0.1  # seconds; so that a busy channel does not pay a look-up for each message
 
 log = logging.getLogger(__name__)
@@ -38,6 +39,7 @@ class Events:
         self._waiting = self._erasing = 0
         self._erasers = asyncio.Semaphore(8)  # so that a burst leaves connections for commands
         self._trained: LRUCache[tuple[str, str], bool] = LRUCache(100_000)
+        self._doubts: defaultdict[str, dict[str, int]] = defaultdict(dict)  # channel -> since
         self._speakers: defaultdict[str, dict[str, str]] = defaultdict(dict)  # author -> channel
 
     async def heard(self, workspace: str, message: Message) -> None:
@@ -56,6 +58,13 @@ class Events:
             # Outside the queue, which stands still when Redis is out of memory.
             await self._erase(workspace, lambda space: unlearn_older_versions(space, [message]))
             await self.heard(workspace, message)
+
+    def doubt(self, workspace: str, message: Message) -> None:
+        """An event for this message came late, and a later one may have been missed for good."""
+        if site := self._sites.get(workspace):
+            doubts = self._doubts[workspace]
+            doubts[message.channel] = min(message.at, doubts.get(message.channel, message.at))
+            site.background.start("settling doubts", partial(self._settle_doubts, site))
 
     async def deleted(self, workspace: str, channel: str, ids: Collection[str]) -> None:
         removals = [Removal(id_, channel) for id_ in ids]
@@ -85,6 +94,12 @@ class Events:
                 await patiently(partial(work, self._workspace(workspace)))
         finally:
             self._erasing -= 1
+
+    async def _settle_doubts(self, site: Site) -> None:
+        await asyncio.sleep(DOUBTS_EVERY)
+        doubts = self._doubts.pop(site.workspace.id, {})
+        for channel in await patiently(partial(site.workspace.readings.some, doubts)):
+            await patiently(partial(history.recheck, site, channel, doubts[channel] - 1))
 
     def _overflow(self, workspace: str, erasure: bool) -> None:
         if site := self._sites.get(workspace):

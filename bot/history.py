@@ -44,9 +44,7 @@ async def order_backfill(site: Site, channel: str, days: int) -> None:
 async def catch_up(site: Site, recheck_all: bool = False) -> None:
     """Read what may have been missed in every channel, and resume unfinished backfills."""
     workspace, now = site.workspace, clock.now()
-    trained, readings, jobs = await asyncio.gather(
-        workspace.trained.all(), workspace.readings.all(), workspace.jobs.all()
-    )
+    trained, readings = await workspace.trained.all(), await workspace.readings.all()
     seen = dict(trained)
     async for page in workspace.chains.scan():
         # A page that has just grown says nothing about when the gap began.
@@ -57,11 +55,21 @@ async def catch_up(site: Site, recheck_all: bool = False) -> None:
         since = now - RECHECK
         if channel in trained:
             since = min(since, max(seen[channel], caught_up))
-        if unfinished := jobs.get(f"catch-up {channel}"):
-            since = min(since, unfinished.since)
-        job = Job(channel, 0 if recheck_all else since, now, ordered=False)
-        await workspace.jobs.put({f"catch-up {channel}": job})
-        _start(site, channel)
+        await recheck(site, channel, 0 if recheck_all else since)
+
+
+async def recheck(site: Site, channel: str, since: int) -> None:
+    """Catch up on one channel."""
+    name = f"catch-up {channel}"
+    if unfinished := await site.workspace.jobs.get(name):
+        since = min(since, unfinished.since)
+    await site.workspace.jobs.put({name: Job(channel, since, clock.now(), ordered=False)})
+    _start(site, channel)
+
+
+async def resume(site: Site) -> None:
+    for job in (await site.workspace.jobs.all()).values():
+        _start(site, job.channel)
 
 
 def _start(site: Site, channel: str) -> None:
@@ -70,8 +78,9 @@ def _start(site: Site, channel: str) -> None:
 
 async def _work(site: Site, channel: str) -> None:
     """A channel's jobs run one at a time, since they share its rate limit."""
-    while jobs := await site.workspace.jobs.some([f"catch-up {channel}", f"backfill {channel}"]):
-        await _Reader(site, *next(iter(jobs.items()))).run()
+    for name in (f"catch-up {channel}", f"backfill {channel}"):
+        if job := await site.workspace.jobs.get(name):
+            await _Reader(site, name, job).run()
 
 
 class _Reader:
@@ -93,7 +102,8 @@ class _Reader:
                 await self._show(f"and {'will try again' if pause else 'gave up'}. {reason}")
                 if pause:
                     await asyncio.sleep(pause)
-        return await self._finish()
+        # An admin has been told of a failed backfill. A catch-up stays, to be resumed later.
+        return await self._finish() if self._job.ordered else None
 
     async def _read(self) -> None:
         job, held = self._job, await self._held()
@@ -137,8 +147,13 @@ class _Reader:
         ]
         await workspace.ledger.unlearn(Removal(id_) for _, id_ in covered if id_ not in found)
 
-        changed = [m for m in stretch.messages if not self._is_held_edit(m)]
-        wanted = await self._wanted(changed, {id_ for _, id_ in covered})
+        known = {id_ for _, id_ in covered}
+        changed = [
+            m
+            for m in stretch.messages
+            if not (self._is_held_edit(m) if m.edited else m.id in known)
+        ]
+        wanted = await self._wanted(changed, known)
         await unlearn_older_versions(workspace, [m for m in changed if m.id not in wanted])
         outcome = await learn(workspace, [*wanted.values()], job.started if job.ordered else 0)
         self._authors.update(outcome.chains)
@@ -192,7 +207,6 @@ class _Reader:
 
 
 def _progress(job: Job, state: str) -> Reply:
-    text = (
-        f"Backfill: I have read {counted(job.read, 'message')}, learned {job.learned:,} new {state}"
-    )
+    read = counted(job.read, "message")
+    text = f"Backfill: I have read {read}, learned {job.learned:,} new {state}"
     return Reply(text.rstrip(".") + ".", delivery=Delivery.PUBLIC)

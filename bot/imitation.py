@@ -29,28 +29,34 @@ class Imitation:
     """A voice, fetched once for as many lines as one request needs."""
 
     def __init__(
-        self, audience: Audience, speakers: Sequence[Speaker], voice: Voice, random: Random
+        self,
+        audience: Audience,
+        speakers: Sequence[Speaker],
+        voice: Voice,
+        random: Random,
+        recent: set[int],
     ) -> None:
         self.speakers, self.voice = speakers, voice
         self.name = listing(speaker.name for speaker in speakers)
         self._audience, self._random = audience, random
         self._names: dict[str, str] = {}
         self._recent: set[int] = set()
+        self._recent_elsewhere = recent
         self._said: list[int] = []
 
     @classmethod
-    async def of(
-        cls, audience: Audience, who: Who, wish: Wish, random: Random, least: int = MIN_MESSAGES
-    ) -> "Imitation":
-        speakers = await cast(audience, who, random)
+    async def of(cls, audience: Audience, who: Who, wish: Wish, random: Random) -> "Imitation":
+        speakers, recent = await asyncio.gather(
+            cast(audience, who, random), audience.workspace.recent_replies()
+        )
         for speaker in speakers:
-            speaker.check_size(1 if wish.allow_copies else least)
+            speaker.check_size(1 if wish.allow_copies else MIN_MESSAGES)
         counts = [await _counts(audience, speaker, wish.about, random) for speaker in speakers]
-        return cls(audience, speakers, Voice(counts, raw=wish.textbook), random)
+        return cls(audience, speakers, Voice(counts, raw=wish.textbook), random, recent)
 
     async def __aenter__(self) -> "Imitation":
         """Inside this block, lines differ from the workspace's recent ones, and join them."""
-        self._recent = await self._audience.workspace.recent_replies()
+        self._recent |= self._recent_elsewhere
         return self
 
     async def __aexit__(self, *error: object) -> None:

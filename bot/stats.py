@@ -12,7 +12,7 @@ from bot.markov.voice import Context
 from bot.reply import Reply
 from bot.text.units import join
 from bot.wording import bars, counted
-from storage.counts import EDGE
+from storage.counts import EDGE, read_opener
 
 ROWS = 8
 GRAPH_BRANCHES, GRAPH_DEPTH = 3, 2
@@ -77,7 +77,7 @@ class _Drawing:
 
 
 def _openers(imitation: Imitation) -> list[str]:
-    return [opener.split(" ")[1] for opener in imitation.voice.openers(0)]
+    return [read_opener(opener)[1][0] for opener in imitation.voice.openers(0)]
 
 
 def _neighbours(imitation: Imitation, paths: list[Context], backward: bool = False) -> list[str]:

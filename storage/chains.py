@@ -9,7 +9,7 @@ from storage.connection import Connection
 from storage.counts import Counts, fields_of
 from storage.table import Table
 
-PAGE_SIZE = 48_000  # characters of tokens; this bounds every value, write and sweep
+PAGE_SIZE = 64_000  # characters of tokens; this bounds every value, write and sweep
 
 
 class Page(msgspec.Struct, gc=False):

@@ -66,7 +66,7 @@ def tally(texts: Sequence[str]) -> dict[int, str]:
 
 
 class Counts:
-    """The sum of some fetched pages. Only the fields that a walk reaches are ever decoded."""
+    """The sum of some fetched pages. Only the lines that a walk reaches are ever decoded."""
 
     def __init__(self, pages: Sequence[Mapping[bytes, bytes]]) -> None:
         self._pages = pages
@@ -76,13 +76,13 @@ class Counts:
     def is_empty(self) -> bool:
         return not any(self._pages)
 
-    def openers(self) -> list[str]:
-        """`length first second third` for each message."""
-        return self._field(OPENERS).text.split("\n")[1:]
+    def openers(self) -> list[bytes]:
+        """A line for each message, which `read_opener` reads."""
+        return self._field(OPENERS).text.split(b"\n")[1:]
 
     def uses(self, *words: str) -> list[str]:
         """For each use of one to three words in a row, the rest of its line."""
-        start = " ".join(reversed(words)) + " "
+        start = f"{' '.join(words[::-1])} ".encode()
         if len(words) > 1:
             return self._field(_field_of(words[-2], words[-1])).after(start, _MAX_USES)
         row = map(self._field, fields_of(*words))
@@ -90,8 +90,8 @@ class Counts:
 
     def spellings(self, word: str) -> list[str]:
         """The tokens that differ from a word in case or punctuation at most, once for each use."""
-        tokens = _WORD.findall("".join(self._field(field).text for field in fields_of(word)))
-        key = fold(word)
+        row = b"".join(self._field(field).text for field in fields_of(word))
+        tokens, key = _WORD.findall(row.decode()), fold(word)
         same = {token for token in set(tokens) if (fold(token) == key if key else token == word)}
         return [token for token in tokens if token in same]
 
@@ -99,35 +99,41 @@ class Counts:
         """The messages that have these four words in a row, in any case and punctuation."""
         field = _field_of(previous, word)
         if field not in self._folded:
-            self._folded[field] = _Lines(fold(self._field(field).text))
-        return self._folded[field].after(fold(f"{word} {previous} {second} {following} "))
+            self._folded[field] = _Lines(_folded(self._field(field).text.decode()))
+        return self._folded[field].after(_folded(f"{word} {previous} {second} {following} "))
 
     def _field(self, field: int) -> "_Lines":
         if field not in self._plain:
             name = b"%d" % field
-            joined = b"".join([page.get(name, b"") for page in self._pages])
-            self._plain[field] = _Lines(joined.decode())
+            self._plain[field] = _Lines(b"".join([page.get(name, b"") for page in self._pages]))
         return self._plain[field]
+
+
+def read_opener(line: bytes) -> tuple[int, list[str]]:
+    """A message's length, and up to three of its first words."""
+    length, *words = line.decode().split(" ")
+    return int(length), words
 
 
 class _Lines:
     """Lines looked up by prefix: by a scan for one reply, and sorted once that would have paid."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: bytes) -> None:
         self.text = text
         self._scans_left = _SCANS_A_SORT
-        self._sorted: list[str] = []
+        self._sorted: list[bytes] = []
 
-    def after(self, prefix: str, most: int = sys.maxsize) -> list[str]:
+    def after(self, prefix: bytes, most: int = sys.maxsize) -> list[str]:
         """The rest of each line that has a prefix."""
         if self._scans_left:
             self._scans_left -= 1
-            return [rest.partition("\n")[0] for rest in self.text.split(f"\n{prefix}", most)[1:]]
-        lines = self._sorted = self._sorted or sorted(self.text.split("\n"))
+            found = self.text.split(b"\n" + prefix, most)[1:]
+            return [rest.partition(b"\n")[0].decode() for rest in found]
+        lines = self._sorted = self._sorted or sorted(self.text.split(b"\n"))
         start = end = bisect_left(lines, prefix)
         while end < len(lines) and end - start < most and lines[end].startswith(prefix):
             end += 1
-        return [line[len(prefix) :] for line in lines[start:end]]
+        return [line[len(prefix) :].decode() for line in lines[start:end]]
 
 
 def _field_of(previous: str, word: str) -> int:

@@ -19,7 +19,7 @@ FOREVER = 10**15  # a version that no edit reaches
 
 # These keep each script to a few milliseconds, and under Lua's limit on arguments.
 _RUN_MESSAGES = 1000
-_CALL_COST = 120_000
+_CALL_COST = 30_000
 _RUN_COST = 500
 _CALL_REMOVALS = 16
 

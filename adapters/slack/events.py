@@ -59,7 +59,7 @@ class Events:
             case "message_changed" if event["message"].get("subtype") == "tombstone":
                 await self._deleted(channel, event["message"]["ts"])
             case "message_changed":
-                await self._changed(body)
+                await self._changed(body, resent)
             case "message_deleted":
                 await self._deleted(channel, event["deleted_ts"])
             case "channel_convert_to_private" | "channel_convert_to_public":
@@ -69,14 +69,18 @@ class Events:
                     if self._mention in message.text:
                         self._tasks.start(self._requests.mention(message, event["ts"], resent))
                     await self._bot.events.heard(self._workspace, message)
+                    if resent:
+                        self._bot.events.doubt(self._workspace, message)
 
-    async def _changed(self, body: Json) -> None:
+    async def _changed(self, body: Json, resent: bool) -> None:
         event = body["event"]
         previous = event.get("previous_message") or {}  # sometimes an empty list
         if previous.get("text") == event["message"].get("text"):
             return  # an unfurl, a pin or a thread's reply count
         if message := await self._members_message(body, event["message"]):
             await self._bot.events.edited(self._workspace, message)
+            if resent:
+                self._bot.events.doubt(self._workspace, message)
 
     async def _deleted(self, channel: str, ts: str) -> None:
         await self._bot.events.deleted(self._workspace, channel, [message_id(channel, ts)])

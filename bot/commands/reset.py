@@ -20,7 +20,7 @@ async def ask_user(context: Context, user: str) -> Reply:
 
 async def ask_voice(context: Context, name: str) -> Reply:
     voice = await named_voice(context.workspace, name)
-    return confirmation(f"Erase the voice {voice.name}?", "reset-author", voice.name)
+    return confirmation(f"Erase the voice {voice.name}?", "reset-author", voice.pages[0].author)
 
 
 async def ask_channel(context: Context, channels: Sequence[str] = ()) -> Reply:

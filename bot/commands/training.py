@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from bot import clock, consent, history
 from bot.audience import UNSEEN
+from bot.cast import named_voices
 from bot.commands.spec import Action, Command, Kind, Option
 from bot.errors import Refusal
 from bot.platform import Channel
@@ -61,12 +62,10 @@ async def backfill(context: Context, days: int = 0, channels: Sequence[str] = ()
 async def status(context: Context) -> Reply:
     workspace = context.workspace
     messages: Counter[str] = Counter()
-    size, voices = 0, set()
+    size = 0
     async for page in workspace.chains.scan():
         messages[page.channel] += page.messages
         size += page.size
-        if page.channel == NAMED:
-            voices.add(page.author)
     trained, jobs, settings = (
         await workspace.trained.all(),
         await workspace.jobs.all(),
@@ -85,7 +84,7 @@ async def status(context: Context) -> Reply:
         )
     if not trained:
         lines.append("No channel is opted in. Start with /imitate-admin train on.")
-    if voices:
+    if voices := (await named_voices(workspace)).values():
         lines.append(f"Named voices: {', '.join(sorted(voices)[:50])}.")
     consenting = (
         "ask (only members who join)" if settings.get("ask") else "notice (all who have not left)"

@@ -31,12 +31,11 @@ class Voice:
     def __init__(self, speakers: Sequence[Counts], raw: bool = False) -> None:
         self.speakers = speakers
         self._raw = raw
-        self._openers: dict[int, list[str]] = {}
+        self._openers: dict[int, list[bytes]] = {}
         self._steps: tuple[dict[Context, list[Step]], ...] = ({}, {})
         self._sources: dict[Context, set[str]] = {}
 
-    def openers(self, speaker: int) -> list[str]:
-        """`length first second third` for each of a speaker's messages."""
+    def openers(self, speaker: int) -> list[bytes]:
         if speaker not in self._openers:
             lines = self.speakers[speaker].openers()
             self._openers[speaker] = lines if self._raw else list(dict.fromkeys(lines))

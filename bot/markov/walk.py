@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.markov.novelty import MIN_WORDS, longest_run
 from bot.markov.voice import Context, Step, Voice
-from storage.counts import EDGE
+from storage.counts import EDGE, read_opener
 
 MAX_WORDS = 300
 # As shares of the length aimed for:
@@ -43,14 +43,14 @@ class Walker:
         self._voice, self._random, self._order = voice, random, order
 
     def opener(self, any_length: bool = False) -> tuple[int, list[str], int]:
-        """A real message's length, first words and speaker; if it can be, one as long as a reply."""
+        """A real message's length, first words and speaker. It prefers one as long as a reply."""
         speakers, random = len(self._voice.speakers), self._random.random
         for _ in range(1 if any_length else 20):
             openers = self._voice.openers(speaker := int(random() * speakers))
-            length, *words = openers[int(random() * len(openers))].split(" ")
-            if int(length) >= MIN_WORDS:
+            length, words = read_opener(openers[int(random() * len(openers))])
+            if length >= MIN_WORDS:
                 break
-        return int(length), words, speaker
+        return length, words, speaker
 
     def from_opener(self, length: Length, gait: Gait) -> Path | None:
         """None if the walk grew too long or is plainly a copy."""

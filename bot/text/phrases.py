@@ -17,6 +17,6 @@ def normal(phrase: str) -> str:
 
 
 def has_any(text: str, phrases: Iterable[str]) -> bool:
-    """Whether a text has one of some normal phrases, taking punctuation as a space or as nothing."""
+    """Whether a text has one of some normal phrases, with its punctuation as spaces or without."""
     readings = f" {normal(text)} \n {normal(fold(text))} "
     return any(f" {phrase} " in readings for phrase in phrases)

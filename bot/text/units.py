@@ -6,8 +6,10 @@ from collections.abc import Iterable
 
 from storage.counts import GLUE
 
-# Thai, Lao, Burmese and Khmer; kana and Han.
-_UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uff66-\uff9f\U00020000-\U0003ffff"
+_UNSPACED = (
+    "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese and Khmer
+    "\u3041-\u30ff\u3400-\u9fff\uff66-\uff9f\U00020000-\U0003ffff"  # kana and Han
+)
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _PIECES = re.compile(f"[{_UNSPACED}]|[^{_UNSPACED}]+")
 _THAI_VOWELS_BEFORE = "เแโใไ"

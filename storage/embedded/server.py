@@ -29,6 +29,7 @@ SETTINGS = {
     # With "everysec", Redis replies before it writes whenever an fsync is under way, so kill -9
     # could undo a delete or an opt-out that was confirmed.
     "appendfsync": "always",
+    "auto-aof-rewrite-min-size": "256mb",  # or a large import would set off several rewrites
     "aof-load-truncated": "yes",
     "maxmemory-policy": "noeviction",
     # Snapshots, SLOWLOG and crash reports would each keep text after it is erased.

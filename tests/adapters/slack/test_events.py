@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from bot import events
 from bot.errors import Overloaded
 from tests.fakes.common import eventually
 
@@ -157,3 +158,17 @@ async def test_only_our_own_removal_erases(fake, bot, office, slack, event, team
     fake.emit(event, team_id=team)
     await fake.settled()
     assert await bot.workspaces(slack) == ([] if erased else [fake.workspace])
+
+
+async def test_a_resent_message_that_was_deleted_unheard_does_not_stay(fake, office, monkeypatch):
+    monkeypatch.setattr(events, "DOUBTS_EVERY", 0)
+    sent, send = [], fake.sockets.event
+    monkeypatch.setattr(fake.sockets, "event", sent.append)
+    await fake.delete(await fake.say(office.general, office.ann, "a walrus, soon regretted"))
+    send(sent[0], attempt=1)
+    await fake.settled()
+
+    async def gone():
+        return "walrus" not in await office.held()
+
+    await eventually(gone)

@@ -155,6 +155,8 @@ class Gateway:
         session.dispatch("RESUMED", {})
 
     def _members(self, connection, data):
+        if not connection.session:
+            return 4003
         ids = [str(id) for id in data.get("user_ids", ())]
         self.member_requests.append(ids)
         if not 1 <= len(ids) <= 100:
