@@ -1,5 +1,6 @@
 """imitate import"""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -53,6 +54,8 @@ def import_(
     if voice is not None and not (0 < len(voice) <= MAX_NAME and voice.isprintable()):
         raise Refusal(f"Give --as a name of 1 to {MAX_NAME} printable characters.")
     settings = Settings.load()
+    if sys.platform != "win32":
+        os.nice(10)  # A bot on this machine should get its answers out first.
 
     async def work(store: Store) -> tuple[Report, str]:
         from adapters.files.sources import sources

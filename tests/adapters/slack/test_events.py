@@ -163,7 +163,7 @@ async def test_only_our_own_removal_erases(fake, bot, office, slack, event, team
 async def test_a_resent_message_that_was_deleted_unheard_does_not_stay(fake, office, monkeypatch):
     monkeypatch.setattr(events, "DOUBTS_EVERY", 0)
     sent, send = [], fake.sockets.event
-    monkeypatch.setattr(fake.sockets, "event", sent.append)
+    monkeypatch.setattr(fake.sockets, "event", lambda payload, *_: sent.append(payload))
     await fake.delete(await fake.say(office.general, office.ann, "a walrus, soon regretted"))
     send(sent[0], attempt=1)
     await fake.settled()
