@@ -2,10 +2,12 @@
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 from zlib import crc32
 
+from bot.markov.fluency import roughness
 from bot.markov.novelty import MIN_WORDS, has_loop, is_new
 from bot.markov.voice import Context, Voice
 from bot.markov.walk import MAX_WORDS, Gait, Length, Path, Walker
@@ -49,9 +51,13 @@ STAGES = (
     Stage(32, Gait(order_2=1, order_1=0.3)),
     Stage(48, Gait(order_2=1, order_1=1)),
     Stage(32, _ANY_WAY),
+)
+LAST_RESORTS = (
     Stage(100, _ANY_WAY, picky=False),
     Stage(100, _ANY_WAY, picky=False, fresh=False),
 )
+# A small voice has few good splices, and its walks are cheap, so it offers the best of several.
+SMALL_VOICE, BEST_OF = 2000, 8
 
 
 def digest(line: str) -> int:
@@ -66,24 +72,35 @@ def candidates(
     walker = Walker(voice, random, wish.order)
     room = (wish.max_chars - len(wish.suffix)) // CHARS_A_WORD
     aim = max(MIN_WORDS, min(walker.opener()[0], LONGEST_AIM, room))
-    for stage in STAGES:
-        length = Length(aim, MAX_WORDS)
-        least = 1 if wish.textbook else MIN_WORDS
-        if stage.picky and not wish.order:
-            length, least = Length(aim, round(aim * SLACK)), max(least, round(aim / SLACK))
-        for _ in range(stage.tries):
-            if anchors:
-                path = walker.around(random.choice(anchors), length, stage.gait)
-            else:
-                path = walker.from_opener(length, stage.gait)
-            if path is None or len(path.words) < least:
-                continue
-            line = join(path.words) if wish.textbook else _worth_saying(path, voice, wish, stage)
-            if line and (wish.textbook or not stage.fresh or digest(line) not in recent):
-                yield line
+
+    def walks(stages: Sequence[Stage]) -> Iterator[tuple[str, list[str]]]:
+        for stage in stages:
+            least, length = _lengths(aim, wish, stage)
+            for _ in range(stage.tries):
+                anchor = random.choice(anchors) if anchors else ()
+                path = walker.walk(anchor, length, stage.gait)
+                if path and len(path.words) >= least:
+                    line = _worth_saying(path, voice, wish, stage)
+                    if line and (wish.textbook or not stage.fresh or digest(line) not in recent):
+                        yield line, path.words
+
+    found = walks(STAGES)
+    if not wish.order and len(voice.openers(0)) < SMALL_VOICE:
+        best = sorted(islice(found, BEST_OF), key=lambda walk: roughness(walk[1], voice))
+        yield from (line for line, _ in best)
+    yield from (line for line, _ in chain(found, walks(LAST_RESORTS)))
+
+
+def _lengths(aim: int, wish: Wish, stage: Stage) -> tuple[int, Length]:
+    """The fewest words that will do, and what to aim for."""
+    if stage.picky and not wish.order:
+        return max(MIN_WORDS, round(aim / SLACK)), Length(aim, round(aim * SLACK))
+    return 1 if wish.textbook else MIN_WORDS, Length(aim, MAX_WORDS)
 
 
 def _worth_saying(path: Path, voice: Voice, wish: Wish, stage: Stage) -> str | None:
+    if wish.textbook:
+        return join(path.words)
     if has_loop(path.words):
         return None
     if stage.picky and (_trails_off(path.words[-1]) or _is_one_sided(path, voice)):

@@ -52,8 +52,11 @@ class Walker:
                 break
         return length, words, speaker
 
-    def from_opener(self, length: Length, gait: Gait) -> Path | None:
-        """None if the walk grew too long or is plainly a copy."""
+    def walk(self, anchor: Sequence[str], length: Length, gait: Gait) -> Path | None:
+        """Through the anchor's words, if any. None if it grew too long or is plainly a copy."""
+        return self._around(anchor, length, gait) if anchor else self._from_opener(length, gait)
+
+    def _from_opener(self, length: Length, gait: Gait) -> Path | None:
         _, words, speaker = self.opener(any_length=bool(self._order) or gait.runs_on)
         # Three real words stand for the first steps, which have the most choices to look up.
         del words[1 if self._order or gait.restless else 3 :]
@@ -62,8 +65,8 @@ class Walker:
             return None
         return Path(path.words[1:], path.speakers)
 
-    def around(self, anchor: Sequence[str], length: Length, gait: Gait) -> Path | None:
-        """Likewise from some words in the middle: on to an ending, then back to an opener."""
+    def _around(self, anchor: Sequence[str], length: Length, gait: Gait) -> Path | None:
+        """On to an ending, then back to an opener."""
         path = Path(list(anchor), [])
         ahead = Length(self._random.randint(0, length.aim), length.most)
         for part, backward in ((ahead, False), (length, True)):
@@ -116,7 +119,7 @@ class Walker:
         return step
 
     def _run_on(self, path: Path, length: Length, gait: Gait) -> bool:
-        more = self.from_opener(length.plus(1 - len(path.words)), gait)
+        more = self._from_opener(length.plus(1 - len(path.words)), gait)
         if more:
             path.words.extend(more.words)
             path.speakers.extend(more.speakers)
