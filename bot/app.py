@@ -24,7 +24,6 @@ from storage.errors import StoreError
 from storage.store import Listing, Store
 
 UPKEEP_EVERY = 10 * clock.MINUTE
-SUGGESTIONS = 25
 
 log = logging.getLogger(__name__)
 
@@ -62,9 +61,9 @@ class Bot:
         await patiently(partial(forgetting.drop_workspace, self._store.workspace(workspace)))
         await patiently(partial(self._store.listings.remove, workspace))
 
-    async def workspaces(self, platform: Platform) -> list[str]:
+    async def workspaces(self, account: str) -> list[str]:
         listings = await patiently(self._store.listings.all)
-        return [id_ for id_, listing in listings.items() if listing.account == platform.account]
+        return [id_ for id_, listing in listings.items() if listing.account == account]
 
     async def run(
         self, request: Request, command: Command, arguments: Mapping[str, Argument]
@@ -100,7 +99,7 @@ class Bot:
             names = (await named_voices(self._store.workspace(workspace))).values()
         except StoreError:
             return []
-        return sorted(name for name in names if prefix.casefold() in name.casefold())[:SUGGESTIONS]
+        return sorted(name for name in names if prefix.casefold() in name.casefold())
 
     async def _respond(
         self,

@@ -49,7 +49,7 @@ class Speaker:
         cure = self.blindness or (
             "The rest are in channels that not everyone here can read, so ask there."
             if self.unheard
-            else "I learn only in channels that an admin has opted in: /imitate-admin train on"
+            else "I learn from what is said in channels that an admin has opted in."
         )
         raise Refusal(
             f"I can use {counted(self.messages, 'message')} from {self.name} here, "

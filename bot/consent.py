@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from bot import clock, forgetting
 from bot.errors import Refusal
 from bot.reply import Button, Delivery, Reply
 from bot.site import Site
@@ -50,16 +51,16 @@ async def tell_newcomers(site: Site, channels: Mapping[str, str], present: bool)
 
 
 async def join(workspace: Workspace, member: str) -> None:
-    if await workspace.joined.get(member) is False:
+    joined = await workspace.joined.get(member)
+    if joined is False:
         await leave(workspace, member)  # Dated now, it covers what they wrote while they were out.
+    elif not joined and await workspace.settings.get("ask"):
+        await forgetting.keep_out_before(workspace, clock.now(), member)
     await workspace.joined.put({member: True})
 
 
 async def leave(workspace: Workspace, member: str) -> int:
     """Opt a member out and erase all that is held on them. Returns how many messages went."""
     messages = await workspace.eraser.reset(author_scope(member), leaver=member)
-    for table in (workspace.names, workspace.scores, workspace.told):
-        await table.remove(member)
-    schedules = await workspace.schedules.all()
-    await workspace.schedules.remove(*(id_ for id_, s in schedules.items() if s.member == member))
+    await forgetting.drop_schedules(workspace, lambda schedule: schedule.member == member)
     return messages

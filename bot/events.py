@@ -15,12 +15,12 @@ from bot.errors import Overloaded
 from bot.learning import learn, unlearn_older_versions
 from bot.message import Message
 from bot.site import Site
+from bot.write_queue import WriteQueue
 from storage.ledger import Removal, Verdict
 from storage.store import Store
 from storage.workspace import Workspace
 
 MAX_WAITING = 20_000  # messages, and separately erasures
-BATCH = 256
 DOUBTS_EVERY = 1  # seconds; late events come in bursts, and one read settles them all
 GREET_EVERY = 0.1  # seconds; so that a busy channel does not pay a look-up for each message
 
@@ -32,26 +32,17 @@ class Events:
 
     def __init__(self, store: Store, sites: Mapping[str, Site]) -> None:
         self._store, self._sites = store, sites
-        self._queues: defaultdict[str, list[tuple[Message, asyncio.Future[None]]]] = defaultdict(
-            list
-        )
-        self._writers: dict[str, asyncio.Task[None]] = {}
-        self._waiting = self._erasing = 0
+        self._queue = WriteQueue(lambda *batch: patiently(partial(self._write, *batch)))
+        self._erasing = 0
         self._erasers = asyncio.Semaphore(8)  # so that a burst leaves connections for commands
         self._trained: LRUCache[tuple[str, str], bool] = LRUCache(100_000)
         self._doubts: defaultdict[str, dict[str, int]] = defaultdict(dict)  # channel -> since
         self._speakers: defaultdict[str, dict[str, str]] = defaultdict(dict)  # author -> channel
 
     async def heard(self, workspace: str, message: Message) -> None:
-        """Messages that arrive while a write is under way share the next one."""
-        if self._waiting >= MAX_WAITING:
+        if self._queue.size >= MAX_WAITING:
             self._overflow(workspace, erasure=False)
-        stored = asyncio.get_running_loop().create_future()
-        self._queues[workspace].append((message, stored))
-        self._waiting += 1
-        if workspace not in self._writers:
-            self._writers[workspace] = asyncio.create_task(self._write_queue(workspace))
-        await stored
+        await self._queue.put(workspace, message)
 
     async def edited(self, workspace: str, message: Message) -> None:
         if message.edited:
@@ -77,13 +68,9 @@ class Events:
         await self._erase(workspace, lambda space: forgetting.drop_channel(space, channel))
 
     async def close(self) -> None:
-        writers = list(self._writers.values())
-        if writers:
-            await asyncio.wait(writers, timeout=3)
-        if left := self._waiting + self._erasing:
+        await self._queue.close(patience=3)
+        if left := self._queue.size + self._erasing:
             log.warning("Stopping with %d events unwritten; the next start catches up.", left)
-        for writer in writers:
-            writer.cancel()
 
     async def _erase(self, workspace: str, work: Callable[[Workspace], Awaitable[object]]) -> None:
         if self._erasing >= MAX_WAITING:
@@ -109,24 +96,9 @@ class Events:
 
     async def _recover(self, site: Site, erasure: bool) -> None:
         log.warning("Too many events are waiting; %s will be read again.", site.workspace.id)
-        while self._waiting + self._erasing > MAX_WAITING // 2:
+        while self._queue.size + self._erasing > MAX_WAITING // 2:
             await asyncio.sleep(0.1)
         await history.catch_up(site, recheck_all=erasure)
-
-    async def _write_queue(self, workspace: str) -> None:
-        queue = self._queues[workspace]
-        while batch := queue[:BATCH]:
-            del queue[:BATCH]
-            failure = None
-            try:
-                await patiently(partial(self._write, workspace, [message for message, _ in batch]))
-            except Exception as error:
-                failure = error
-            self._waiting -= len(batch)
-            for _, stored in batch:
-                if not stored.done():
-                    stored.set_exception(failure) if failure else stored.set_result(None)
-        del self._queues[workspace], self._writers[workspace]
 
     async def _write(self, id_: str, messages: list[Message]) -> None:
         workspace = self._workspace(id_)

@@ -8,7 +8,7 @@ from bot.text.units import join
 from storage.chains import Page
 from storage.keys import EVERYTHING, NAMED, author_scope, channel_scope
 from storage.ledger import Entry, Removal
-from storage.workspace import Workspace
+from storage.workspace import Schedule, Workspace
 
 # Each function that erases returns how many messages went.
 
@@ -42,14 +42,15 @@ async def reset_all(workspace: Workspace) -> int:
 
 async def drop_channel(workspace: Workspace, channel: str) -> int:
     await workspace.trained.remove(channel)
-    await workspace.readings.remove(channel)
-    schedules = await workspace.schedules.all()
-    await workspace.schedules.remove(*(id_ for id_, s in schedules.items() if s.channel == channel))
-    return await reset_channel(workspace, channel)
+    messages = await reset_channel(workspace, channel)
+    if await workspace.readings.remove(channel):
+        await workspace.ledger.bury_place(channel)
+    await drop_schedules(workspace, lambda schedule: schedule.channel == channel)
+    return messages
 
 
 async def drop_thread(workspace: Workspace, channel: str, thread: str) -> int:
-    await workspace.ledger.bury_thread(thread)
+    await workspace.ledger.bury_place(thread)
     scope = channel_scope(channel) if channel else EVERYTHING
     return await _unlearn(
         workspace, _entries(workspace, scope), lambda entry: entry.thread == thread
@@ -57,11 +58,12 @@ async def drop_thread(workspace: Workspace, channel: str, thread: str) -> int:
 
 
 async def drop_workspace(workspace: Workspace) -> int:
-    """Only opt-outs and tombstones stay, in case the bot is invited back."""
+    """Only opt-outs, tombstones and `consent ask` stay, in case the bot is invited back."""
+    await workspace.settings.remove("retention")
     await workspace.trained.clear()
     messages = await reset_all(workspace)
     for table in (
-        workspace.settings,
+        workspace.horizons,
         workspace.told,
         workspace.blocked,
         workspace.readings,
@@ -79,14 +81,21 @@ async def purge_phrase(workspace: Workspace, phrase: str) -> int:
 
 
 async def purge_since(workspace: Workspace, start: int) -> int:
-    entries = _entries(workspace, EVERYTHING, lambda page: page.newest >= start * 1000)
-    return await _unlearn(workspace, entries, lambda e: e.channel != NAMED and e.at >= start)
+    """What was written or edited from then until now, whether or not it has reached us yet."""
+    await workspace.purges.put({str(start): clock.now()})
+    entries = _entries(workspace, EVERYTHING, lambda page: page.channel != NAMED)
+    return await _unlearn(workspace, entries, lambda entry: max(entry.at, entry.version) >= start)
 
 
-async def keep_out_before(workspace: Workspace, moment: int) -> None:
+async def keep_out_before(workspace: Workspace, moment: int, member: str = "") -> None:
     """When a rule is eased, no catch-up may learn what it kept out. Only a backfill does."""
-    horizon = await workspace.settings.get("horizon") or 0
-    await workspace.settings.put({"horizon": max(horizon, moment)})
+    horizon = await workspace.horizons.get(member) or 0
+    await workspace.horizons.put({member: max(horizon, moment)})
+
+
+async def drop_schedules(workspace: Workspace, matches: Callable[[Schedule], bool]) -> None:
+    schedules = await workspace.schedules.all()
+    await workspace.schedules.remove(*(id_ for id_, s in schedules.items() if matches(s)))
 
 
 async def set_retention(workspace: Workspace, days: int) -> int:

@@ -9,7 +9,7 @@ from bot.cast import MIN_MESSAGES, Who, crowd_pages
 from bot.errors import Refusal
 from bot.imitation import Imitation
 from bot.markov.compose import Wish
-from bot.reply import Button, Delivery, Reply
+from bot.reply import Button, Delivery, Reply, button_id
 from bot.site import Context, Site
 from bot.wording import listing
 from storage.workspace import Game
@@ -38,10 +38,12 @@ async def begin(context: Context) -> Reply:
     game = Game(place.channel, place.thread, suspects, answer, clock.now() + ROUND)
     await context.workspace.games.put({id_: game})
     await keep_all(context)
+    guesses = [Button(names[s], button_id("guess", id_, str(i))) for i, s in enumerate(suspects)]
+    concerned = await context.for_button([context.asker.id, *suspects])
     return Reply(
         line,
         label=f"Who is being imitated? One guess each, one minute. Asked by {context.asker.name}",
-        buttons=tuple(Button(names[s], f"guess {id_} {i}") for i, s in enumerate(suspects)),
+        buttons=(*guesses, Button("Remove", button_id("remove", *concerned))),
         delivery=Delivery.PUBLIC,
     )
 

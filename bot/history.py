@@ -37,7 +37,7 @@ async def order_backfill(site: Site, channel: str, days: int) -> None:
     since = max(0, now - min(limits) * clock.DAY) if limits else 0
     job = Job(channel, since, now, ordered=True)
     job.post = await site.platform.post(site.place_of(channel), _progress(job, "so far"))
-    await site.workspace.jobs.put({f"backfill {channel}": job})
+    await site.workspace.jobs.put({backfill_name(channel): job})
     _start(site, channel)
 
 
@@ -59,10 +59,11 @@ async def catch_up(site: Site, recheck_all: bool = False) -> None:
 
 
 async def recheck(site: Site, channel: str, since: int) -> None:
-    """Catch up on one channel."""
-    name = f"catch-up {channel}"
-    if unfinished := await site.workspace.jobs.get(name):
-        since = min(since, unfinished.since)
+    """Catch up on one channel. One that is under way goes on, or it might never finish."""
+    first, second, _ = _job_names(channel)
+    jobs = await site.workspace.jobs.some([first, second])
+    name = second if first in jobs and jobs[first].cursor else first
+    since = min(since, jobs[name].since) if name in jobs else since
     await site.workspace.jobs.put({name: Job(channel, since, clock.now(), ordered=False)})
     _start(site, channel)
 
@@ -72,13 +73,21 @@ async def resume(site: Site) -> None:
         _start(site, job.channel)
 
 
+def backfill_name(channel: str) -> str:
+    return f"backfill {channel}"
+
+
+def _job_names(channel: str) -> tuple[str, str, str]:
+    return f"catch-up {channel}", f"next catch-up {channel}", backfill_name(channel)
+
+
 def _start(site: Site, channel: str) -> None:
     site.background.start(f"reading {channel}", partial(_work, site, channel))
 
 
 async def _work(site: Site, channel: str) -> None:
     """A channel's jobs run one at a time, since they share its rate limit."""
-    for name in (f"catch-up {channel}", f"backfill {channel}"):
+    for name in _job_names(channel):
         if job := await site.workspace.jobs.get(name):
             await _Reader(site, name, job).run()
 
@@ -174,9 +183,13 @@ class _Reader:
         if job.ordered:
             messages = [m for m in messages if m.at >= job.since]
         else:
-            horizon = await workspace.settings.get("horizon") or 0
-            messages = [m for m in messages if m.at >= horizon or m.id in held]
-            messages = [m for m in messages if m.at >= opted_in or m.edited]
+            horizons = await workspace.horizons.some({"", *(m.author for m in messages)})
+            messages = [
+                m
+                for m in messages
+                if max(m.at, m.edited - 999) >= opted_in  # History may round an edit up.
+                and (m.id in held or m.at >= max(horizons.get(who, 0) for who in ("", m.author)))
+            ]
         present = await self._site.platform.members(workspace.id, {m.author for m in messages})
         return {message.id: message for message in messages if message.author in present}
 

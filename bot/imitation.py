@@ -15,6 +15,7 @@ from bot.markov.compose import Wish, candidates, digest
 from bot.markov.voice import Context, Voice
 from bot.text.clean import clean
 from bot.text.phrases import has_any
+from bot.text.units import join
 from bot.wording import listing
 from storage.counts import Counts, fold
 from storage.errors import StoreAway
@@ -68,9 +69,10 @@ class Imitation:
         anchors = self.anchors(wish.about) if wish.about else []
         if line := await self._first_fit(wish, anchors):
             return line
+        cure = "without a fixed order" if wish.order else "with fewer conditions"
         raise Refusal(
             f"I found nothing new for {self.name} to say that fits. "
-            "Try again with fewer conditions, or once they have said more."
+            f"Try again {cure}, or once they have said more."
         )
 
     async def answer(self, text: str, wish: Wish) -> str:
@@ -100,8 +102,8 @@ class Imitation:
         if "<@" not in text:
             return text
         if unknown := set(_MENTION.findall(text)) - self._names.keys():
-            self._names |= dict.fromkeys(unknown, "someone")
-            self._names |= await self._audience.mentionable(unknown)
+            names = await self._audience.mentionable(unknown)
+            self._names |= {id_: _first_name(names.get(id_, "")) for id_ in unknown}
         return _MENTION.sub(lambda mention: self._names[mention[1]], text)
 
     async def _first_fit(self, wish: Wish, anchors: Sequence[Context]) -> str | None:
@@ -114,6 +116,12 @@ class Imitation:
                 return finished
             await asyncio.sleep(0)
         return None
+
+
+def _first_name(name: str) -> str:
+    """One word, or a nickname could put a sentence in the mouth of whoever mentions its owner."""
+    words = join([clean(_MENTION.sub(" ", name))]).split()
+    return words[0] if words else "someone"
 
 
 async def _counts(audience: Audience, speaker: Speaker, about: str, random: Random) -> Counts:

@@ -1,13 +1,17 @@
 """A workspace together with the platform that it lives on."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from bot.audience import Audience
+from bot.audience import Audience, hears
 from bot.background import Background
+from bot.errors import Refusal
 from bot.platform import Member, Place, Platform
 from storage.workspace import Workspace
+
+IN_A_BUTTON = 4  # ids; a longer list waits in the store
+KEPT = "kept:"
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Site:
 
 class ChannelNames(dict[str, str]):
     def __missing__(self, id_: str) -> str:
-        return f"channel {id_}"
+        return "a private channel"
 
 
 @dataclass(frozen=True)
@@ -40,9 +44,24 @@ class Context(Site):
         return await self.audience_in(self.place.channel)
 
     async def channel_names(self, named: Collection[str] = ()) -> ChannelNames:
-        """A secret channel has its name only if the asker is in it now, or has `named` it."""
-        shown = {self.place.channel, *named}
+        """A secret channel has its name only if the asker can surely see it, or has `named` it."""
+        channels = await self.platform.channels(self.workspace.id)
+        here = channels.get(self.place.channel)
         return ChannelNames(
-            (id_, f"private channel {id_}" if c.secret and id_ not in shown else f"#{c.name}")
-            for id_, c in (await self.platform.channels(self.workspace.id)).items()
+            (id_, f"#{channel.name}")
+            for id_, channel in channels.items()
+            if not channel.secret
+            or id_ in (self.place.channel, *named)
+            or (here and hears(here, channel, outsiders=True))
         )
+
+    async def for_button(self, ids: Sequence[str]) -> Sequence[str]:
+        """Any number of ids, as values that fit a button."""
+        return ids if len(ids) <= IN_A_BUTTON else [KEPT + await self.workspace.keep_list(ids)]
+
+    async def from_button(self, values: Sequence[str]) -> Sequence[str]:
+        if not (values and values[0].startswith(KEPT)):
+            return values
+        if ids := await self.workspace.kept_list(values[0].removeprefix(KEPT)):
+            return ids
+        raise Refusal("That button has expired. Run the command again, or ask an admin.")

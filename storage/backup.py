@@ -24,6 +24,8 @@ _BATCH = 1000
 TableName = Literal[
     "joined",
     "buried",
+    "purges",
+    "horizons",
     "settings",
     "trained",
     "told",
@@ -139,9 +141,9 @@ class Restore:
                 Removal(id_, version=row[0]) for id_, row in rows.items()
             )
             return
-        elif line.name in ("names", "scores", "told"):
+        elif line.name in ("names", "scores", "told", "horizons"):
             rows = await _without_leavers(workspace, rows)
-        elif not is_new:
+        elif not is_new and line.name != "purges":
             return
         await table.put({field: row for field, row in rows.items() if field not in held})
 
@@ -149,6 +151,13 @@ class Restore:
 async def _without_leavers(workspace: Workspace, rows: Mapping[str, Any]) -> dict[str, Any]:
     joined = await workspace.joined.some(rows)
     return {member: row for member, row in rows.items() if joined.get(member, True)}
+
+
+def is_backup(path: Path) -> bool:
+    try:
+        return isinstance(next(_lines(path)), Header)
+    except StoreError:
+        return False
 
 
 def _lines(path: Path) -> Iterator[Line]:

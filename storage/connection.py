@@ -31,8 +31,14 @@ class Connection:
         self._scripts: dict[str, Any] = {}
         try:
             self._redis: Any = Redis.from_url(url, **_OPTIONS)
-        except ValueError as error:
-            raise StoreError(f"REDIS_URL is not like redis://host:6379/0: {error}") from error
+            pool: Any = self._redis.connection_pool
+            pool.make_connection()  # which checks the URL's options
+        except (TypeError, ValueError):
+            # The library's own words may quote the password.
+            raise StoreError(
+                "Give REDIS_URL as redis://:password@host:6379/0, with any / ? # or @ in the "
+                "password percent-encoded."
+            ) from None
 
     async def open(self) -> None:
         info = await self.call("INFO")

@@ -26,18 +26,21 @@ OPENERS = ROWS * COLUMNS  # the field with a line for each message: its length a
 _MAX_USES = 10_000  # read from one field; only a word that was spammed has more
 _SCANS_A_SORT = 6
 _ASCII_MARKS = (string.punctuation + GLUE).encode()
-_OTHER_MARKS = re.compile("|".join("‘’“”„…–—¡¿«»、。「」！？，：；（）،؟।").encode())
+_OTHER_MARKS = re.compile(
+    "[¡¿«»·،؟।\u064b-\u0652\u2000-\u206f\u3001-\u3003\u3008-\u301f\uff01-\uff0f\uff1a-\uff1f"
+    "\u2190-\u2bff\ufe0f\U0001f000-\U0001faff]"  # and emoji, which often touch a word
+)
 _WORD = re.compile(r"\n(\S+)")
 
 
 def fold(text: str) -> str:
-    """Text without case or punctuation. Changing this changes the storage format."""
+    """Text without case, punctuation or emoji. Changing this changes the storage format."""
     return _folded(text).decode()
 
 
 def _folded(text: str) -> bytes:
-    folded = text.casefold().encode().translate(None, _ASCII_MARKS)
-    return folded if folded.isascii() else _OTHER_MARKS.sub(b"", folded)
+    plain = text if text.isascii() else _OTHER_MARKS.sub("", text)
+    return plain.casefold().encode().translate(None, _ASCII_MARKS)
 
 
 def fields_of(word: str) -> range:
@@ -92,7 +95,7 @@ class Counts:
         """The tokens that differ from a word in case or punctuation at most, once for each use."""
         row = b"".join(self._field(field).text for field in fields_of(word))
         tokens, key = _WORD.findall(row.decode()), fold(word)
-        same = {token for token in set(tokens) if (fold(token) == key if key else token == word)}
+        same = {token for token in set(tokens) if (fold(token) == key if key else word in token)}
         return [token for token in tokens if token in same]
 
     def sources(self, second: str, previous: str, word: str, following: str) -> list[str]:

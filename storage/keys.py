@@ -14,7 +14,7 @@
       clock                       the last PAGE or reset, so that each is later than those before
       erased                      SCOPE -> its last reset; "left:author" -> when they last left
       sweeps                      resets whose pages are hidden, but not yet deleted
-      buried                      message id or "thread:id" -> the tombstone [version, PAGE]
+      buried                      message id or "place:id" -> the tombstone [version, PAGE]
       ...                         the tables in workspace.py
 
 A PAGE is named by the microsecond at which it was opened, so a reset hides all the pages of a scope

@@ -121,9 +121,10 @@ class Ledger:
                     removed += result
         return removed
 
-    async def bury_thread(self, thread: str) -> None:
+    async def bury_place(self, id_: str) -> None:
+        """Keep out every message of a thread or a channel."""
         await self._redis.script(
-            "unlearn", self._prefix, bury=True, removals=[_cut(Removal(f"thread:{thread}"), "")]
+            "unlearn", self._prefix, bury=True, removals=[_cut(Removal(f"place:{id_}"), "")]
         )
 
     async def entries(self, page: Page) -> list[Entry]:

@@ -40,8 +40,8 @@ class Table(Generic[T]):
         """Put a value unless the field has one. Of many callers, one is told True."""
         return bool(await self._redis.call("HSETNX", self._key, field, msgspec.json.encode(value)))
 
-    async def increase(self: "Table[int]", field: str, by: int = 1) -> None:
-        await self._redis.call("HINCRBY", self._key, field, by)
+    async def increase(self: "Table[int]", field: str) -> None:
+        await self._redis.call("HINCRBY", self._key, field, 1)
 
     async def remove(self, *fields: str) -> bool:
         """Of many callers, one is told True."""

@@ -64,8 +64,10 @@ class Workspace:
         self.chains = Chains(redis, prefix)
         self.eraser = Eraser(redis, id_)
         self.ledger = Ledger(redis, prefix, self.eraser)
-        # "ask": 0 or 1; "retention": days; "horizon": no catch-up learns what is older than this
-        self.settings = Table(redis, prefix + "settings", int)
+        self.settings = Table(redis, prefix + "settings", int)  # "ask": 0 or 1; "retention": days
+        # A member, or "" for all -> no catch-up learns what they wrote before this
+        self.horizons = Table(redis, prefix + "horizons", int)
+        self.purges = Table(redis, prefix + "purges", int)  # the start of a period -> its end
         self.trained = Table(redis, prefix + "trained", int)  # channel -> when it was opted in
         self.joined = Table(redis, prefix + "joined", bool)  # False for a member who left
         self.told = Table(redis, prefix + "told", bool)  # members who know that they are learned

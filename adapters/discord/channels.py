@@ -11,6 +11,7 @@ import discord
 from cachetools import LRUCache
 
 from bot.platform import Channel
+from bot.wording import listing
 
 ChatChannel = (
     discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.ForumChannel
@@ -89,6 +90,7 @@ class Channels:
             name=channel.name,
             open=shared and everyone and not any(denied for _, _, denied in rules),
             readers=f"{reading.value}{rules}" if shared else "",
+            secret=not everyone,
             adult=channel.nsfw,
             category=str(channel.category_id or ""),
             missing=missing(channel, reading | posting),
@@ -110,7 +112,6 @@ def missing(channel: ChatChannel, needed: discord.Permissions) -> str:
     if needed <= held:
         return ""
     lacking = needed & ~held
-    *others, last = (name for flag, name in NAMES.items() if getattr(lacking, flag))
-    names = f"{', '.join(others)} and {last}" if others else last
+    names = listing(name for flag, name in NAMES.items() if getattr(lacking, flag))
     whom = f"the {guild.self_role.name} role" if guild.self_role else guild.me.display_name
     return f"Give {whom} {names} in that channel's permissions."

@@ -56,7 +56,7 @@ class Client(discord.Client):
         """A removal while offline sends no event. A server in an outage is still listed."""
         self._platform.offline_since = None
         shard, shards = self._shard
-        for workspace in await self._bot.workspaces(self._platform):
+        for workspace in await self._bot.workspaces(self._platform.account):
             if (int(workspace) >> 22) % shards == shard and not self.get_guild(int(workspace)):
                 await self._bot.detach(workspace)
 
@@ -130,12 +130,14 @@ class Client(discord.Client):
 
     async def _forget(self, guild_id: int | None, channel_id: int, ids: list[str]) -> None:
         if guild := self.get_guild(guild_id or 0):
-            place = await self._learnable(guild, channel_id)
-            await self._bot.events.deleted(str(guild.id), place.channel if place else "", ids)
+            channel = await self._channel(guild, channel_id)
+            if not _is_private_thread(channel):
+                parent = place_of(guild.id, channel).channel if channel else ""
+                await self._bot.events.deleted(str(guild.id), parent, ids)
 
     async def _learnable(self, guild: discord.Guild, channel_id: int) -> Place | None:
         channel = await self._channel(guild, channel_id)
-        if channel is None or (isinstance(channel, discord.Thread) and channel.is_private()):
+        if channel is None or _is_private_thread(channel):
             return None
         return place_of(guild.id, channel)
 
@@ -150,3 +152,7 @@ class Client(discord.Client):
             except FAILURES:
                 await self.on_guild_available(guild)  # the catch-up finds what this event held
         return channel
+
+
+def _is_private_thread(channel: object) -> bool:
+    return isinstance(channel, discord.Thread) and channel.is_private()

@@ -67,7 +67,8 @@ def in_folder(folder: Path) -> list[Entry]:
 def in_zip(stream: Stream) -> Iterator[list[Entry]]:
     with stream.on_disk() as path:
         with _explained(PurePath(stream.name)):
-            archive = ZipFile(path)
+            # Slack and macOS write UTF-8 names without the flag that says so.
+            archive = ZipFile(path, metadata_encoding="utf-8")
         with archive:
             infos = sorted(archive.infolist(), key=lambda info: info.filename)
             entries = [_zipped(stream, archive, info) for info in infos if not info.is_dir()]
@@ -79,10 +80,7 @@ def in_zip(stream: Stream) -> Iterator[list[Entry]]:
 
 
 def _zipped(stream: Stream, archive: ZipFile, info: ZipInfo) -> Entry:
-    # Slack and macOS write UTF-8 names without the flag that says so.
-    flagged = info.flag_bits & 0x800
-    name = info.filename if flagged else info.filename.encode("cp437").decode(errors="replace")
-    inner = PurePath(name.replace("\\", "/").lstrip("/"))
+    inner = PurePath(info.filename.replace("\\", "/").lstrip("/"))
     # A gzip inside would multiply the limit on expansion.
     wanted = _wanted(inner, TEXT_SUFFIXES) and inner.suffix.lower() != ".gz"
     if wanted and (info.flag_bits & 1 or info.compress_type not in (ZIP_STORED, ZIP_DEFLATED)):

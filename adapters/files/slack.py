@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import Any
@@ -51,6 +52,7 @@ class Export:
         self._size = sum(day.size for day in self._days)
         self._done = 0
         self._bots: set[str] = set()
+        self._members: set[str] = set()
 
     def progress(self) -> float:
         return self._done / (self._size or 1)
@@ -67,6 +69,8 @@ class Export:
                     source.skipped[PRIVATE] += 1
                 elif isinstance(found := self._message(channel, payload), str):
                     source.skipped[found] += 1
+                elif source.options.live and found.author not in self._members:
+                    source.skipped["author is an outsider or has gone"] += 1
                 else:
                     found.name = source.names.setdefault(found.author, found.name or found.author)
                     yield found
@@ -87,7 +91,12 @@ class Export:
         return message if message.text.strip() else NO_TEXT
 
     def _read_users(self, source: Source) -> None:
+        teams: defaultdict[str, set[str]] = defaultdict(set)
         for _, user in self._listed(USER_LISTS):
+            if not (user.get("is_stranger") or user.get("deleted")):
+                teams["" if user.get("enterprise_user") else str(user.get("team_id"))].add(
+                    user["id"]
+                )
             profile = user["profile"] if isinstance(user.get("profile"), dict) else {}
             names = (display_name(profile), profile.get("real_name"), user.get("real_name"))
             known = [name for name in (*names, user.get("name")) if name and isinstance(name, str)]
@@ -95,6 +104,8 @@ class Export:
             source.aliases[user["id"]] = known
             if user.get("is_bot"):
                 self._bots.add(user["id"])
+        # An export does not name its own team, and lists Slack Connect members of others.
+        self._members = teams.pop("", set()) | max(teams.values(), key=len, default=set())
 
     def _read_channels(self) -> dict[str, tuple[str, bool]]:
         """For each folder, its channel's id and whether that is a DM."""

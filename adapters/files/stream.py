@@ -7,17 +7,17 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Protocol
+from typing import Any, Protocol
 from zipfile import BadZipFile
 
 from bot.errors import Refusal
 
 MIB = 1 << 20
 BLOCK = 1 << 17
+HEAD = MIB
 MAX_LINE = MIB
 MAX_RATIO = 200
 RATIO_FROM = 16 * MIB  # below this, any ratio is harmless
@@ -29,7 +29,7 @@ class Readable(Protocol):
 
 
 class Stream:
-    """`head` is the first block, by which a format is recognised. Reading still starts at 0."""
+    """`head` is the start, which shows the format and encoding. Reading still starts at 0."""
 
     def __init__(self, name: str, raw: Readable, size: int, path: Path | None = None) -> None:
         self.name = name
@@ -37,7 +37,7 @@ class Stream:
         self.position = 0
         self._raw = raw
         self._size = size
-        self.head = self._fetch(BLOCK)
+        self.head = self._fetch(HEAD)
 
     @property
     def suffix(self) -> str:
@@ -58,14 +58,14 @@ class Stream:
     @cached_property
     def preview(self) -> list[str]:
         """The first lines, or none if this is not text."""
-        text = self.head.decode(_encoding(self.head), "replace")
+        text = self.head[:BLOCK].decode(self._encoding, "replace")
         if text.count("\0") + text.count("\ufffd") > len(text) / 10:
             return []
         return io.StringIO(text.replace("\ufeff", ""), newline=None).readlines()
 
     @cached_property
     def json_head(self) -> str:
-        return self.head.decode(json.detect_encoding(self.head), "replace").lstrip()
+        return self.head[:BLOCK].decode(json.detect_encoding(self.head), "replace").lstrip()
 
     def json_blocks(self) -> Iterator[bytes]:
         """The bytes as UTF-8 without a BOM."""
@@ -76,7 +76,11 @@ class Stream:
 
     def lines(self) -> Iterator[str]:
         """The text's lines. Each ends in a plain newline, except perhaps the last."""
-        return chain.from_iterable(self._line_blocks())
+        text = io.TextIOWrapper(io.BufferedReader(_Raw(self)), self._encoding, "replace")
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 1), ""), start=1):
+            if len(line) > MAX_LINE:
+                raise self.too_long(f"line {number}")
+            yield line.replace("\0", " ")
 
     @contextmanager
     def on_disk(self) -> Iterator[Path]:
@@ -101,39 +105,36 @@ class Stream:
     def cut_off(self, place: str) -> Refusal:
         return Refusal(f"{self.name} is cut off at {place}, so export or copy it again.")
 
-    def _line_blocks(self) -> Iterator[list[str]]:
-        rest, count = "", 0
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        for text in self._texts():
-            lines = io.StringIO(rest + newlines.decode(text.replace("\0", " "))).readlines()
-            if lines and len(lines[0]) > MAX_LINE:
-                raise self.too_long(f"line {count + 1}")
-            rest = lines.pop() if lines and not lines[-1].endswith("\n") else ""
-            count += len(lines)
-            yield lines
-        if rest := rest + newlines.decode("", final=True):
-            yield [rest]
+    @cached_property
+    def _encoding(self) -> str:
+        import chardet
 
-    def _texts(self) -> Iterator[str]:
-        # ASCII says nothing of the encoding, so the first block with anything else decides.
-        blocks = iter(self.read, b"")
-        for block in blocks:
-            if block.isascii() and b"\0" not in block:
-                yield block.decode()
-            else:
-                block += next(blocks, b"")
-                for text in codecs.iterdecode(chain([block], blocks), _encoding(block), "replace"):
-                    yield text.replace("\ufeff", "")
+        era = chardet.EncodingEra.MODERN_WEB
+        found = chardet.detect(self.head, encoding_era=era, max_bytes=HEAD)["encoding"]
+        return "utf-8" if found in ("ascii", None) else str(found)
 
     def _fetch(self, size: int) -> bytes:
         try:
             return self._raw.read(size)
         except EOFError:
-            raise self.cut_off(f"byte {self.position:,} of its contents") from None
+            raise self.cut_off(f"or after byte {self.position:,} of its contents") from None
         except (OSError, zlib.error, BadZipFile) as error:
             raise Refusal(
                 f"{self.name} is damaged after byte {self.position:,} ({error}), so copy it again."
             ) from None
+
+
+class _Raw(io.RawIOBase):
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any, /) -> int:
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
 
 class Gunzipped(Stream):
@@ -163,12 +164,3 @@ def check_unpacked(name: str, size: int) -> None:
             f"{name} expands past the limit of {MAX_UNPACKED >> 30} GiB, "
             "so unpack it yourself and import it from disk."
         )
-
-
-def _encoding(sample: bytes) -> str:
-    import chardet
-
-    guess = chardet.detect(
-        sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
-    )
-    return guess["encoding"] or "utf-8"

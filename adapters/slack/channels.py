@@ -80,6 +80,8 @@ class Channels:
             async for page in pages(self._web.conversations_list, "channels", types=kinds):
                 for info in page:
                     self._keep(info)
+            if self._fresh_until:  # A listing that took long must still serve those who waited.
+                self._fresh_until = max(self._fresh_until, time.monotonic() + FRESH_SECONDS / 10)
         while self._stale:
             await self._inspect(self._stale.pop())
 
@@ -98,7 +100,9 @@ class Channels:
             return
         missing = ARCHIVED if info.get("is_archived") else "" if info.get("is_member") else INVITE
         id, private = info["id"], info["is_private"]
-        self._channels[id] = Channel(id, info["name"], not private, secret=private, missing=missing)
+        # Deletes do not reach the bot from a channel that it was put out of.
+        heard = not private and bool(info.get("is_member"))
+        self._channels[id] = Channel(id, info["name"], heard, secret=private, missing=missing)
         if any(info.get(flag) for flag in _SHARED):
             self._shared.add(id)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from cachetools import TLRUCache
+from cachetools import TTLCache
 
 from adapters.slack.messages import SLACKBOT, display_name
 from adapters.slack.web import Json, SlackRefusal, Web, pages
@@ -42,9 +42,7 @@ class People:
     def __init__(self, web: Web, workspace: str) -> None:
         self._web = web
         self._workspace = workspace
-        self._cache: TLRUCache[str, tuple[Person, float]] = TLRUCache(
-            MAX_CACHED, ttu=lambda _id, entry, now: now + entry[1]
-        )
+        self._cache: TTLCache[str, Person] = TTLCache(MAX_CACHED, FRESH_SECONDS)
         self._listing = asyncio.Lock()
         self._changed_while_listing: set[str] = set()
 
@@ -64,12 +62,12 @@ class People:
             if refusal.code not in ("user_not_found", "user_not_visible"):
                 raise
             person = _STRANGER
-        self._cache[id] = person, FRESH_SECONDS
+        self._cache[id] = person
         return person
 
     def known_name(self, id: str) -> str:
         """Empty unless it is cached: it is not worth a call."""
-        return entry[0].name if (entry := self._cache.get(id)) else ""
+        return person.name if (person := self._cache.get(id)) else ""
 
     def changed(self, user: Json) -> bool:
         """Take note of an event, and say whether the member's standing may be another now.
@@ -78,14 +76,14 @@ class People:
         """
         if self._listing.locked():
             self._changed_while_listing.add(user["id"])
-        entry = self._cache.pop(user["id"], None)
-        return entry is None or entry[0].standing is not self._person(user).standing
+        person = self._cache.pop(user["id"], None)
+        return person is None or person.standing is not self._person(user).standing
 
     def clear(self) -> None:
         self._cache.clear()
 
     def _cached(self, ids: Collection[str]) -> dict[str, Person]:
-        return {id: entry[0] for id in ids if (entry := self._cache.get(id))}
+        return {id: person for id in ids if (person := self._cache.get(id))}
 
     async def _find_many(self, ids: set[str]) -> dict[str, Person]:
         async with self._listing:
@@ -94,12 +92,10 @@ class People:
                 return found
             self._changed_while_listing.clear()
             everyone = dict.fromkeys(ids, _STRANGER)
-            lifetime = 0
             async for users in pages(self._web.users_list, "members"):
                 everyone |= {user["id"]: self._person(user) for user in users}
-                lifetime += FRESH_SECONDS  # so that listing averages a call a minute at any size
             for id in everyone.keys() - self._changed_while_listing:
-                self._cache[id] = everyone[id], lifetime
+                self._cache[id] = everyone[id]
             return {id: everyone[id] for id in ids}
 
     def _person(self, user: Json) -> Person:

@@ -6,7 +6,7 @@ from adapters.slack.blocks import render
 from adapters.slack.channels import Channels
 from adapters.slack.history import History
 from adapters.slack.people import People
-from adapters.slack.tokens import Identity
+from adapters.slack.tokens import Identity, account_of
 from adapters.slack.web import Web
 from bot.platform import Channel, Member, Place, Stretch
 from bot.reply import Reply
@@ -21,7 +21,7 @@ class Slack:
 
     @property
     def account(self) -> str:
-        return f"slack:{self.identity.user}"
+        return account_of(self.web)
 
     async def channels(self, workspace: str) -> Mapping[str, Channel]:
         return await self.known_channels.all()

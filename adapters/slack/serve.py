@@ -6,7 +6,6 @@ import random
 import time
 from contextlib import aclosing, suppress
 
-from bot.app import Bot
 from slack_bolt.adapter.socket_mode.async_internals import run_async_bolt_app, send_async_response
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
@@ -15,8 +14,9 @@ from slack_sdk.socket_mode.request import SocketModeRequest
 from adapters.slack.app import build_app
 from adapters.slack.platform import Slack
 from adapters.slack.tasks import Tasks
-from adapters.slack.tokens import Revoked, identify, socket_url
-from adapters.slack.web import SlackRefusal, library_log, open_web
+from adapters.slack.tokens import Identity, Revoked, account_of, identify, socket_url
+from adapters.slack.web import SlackRefusal, Web, library_log, open_web
+from bot.app import Bot
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ async def serve(bot: Bot, bot_token: str, app_token: str, api_url: str | None = 
     async with open_web(bot_token, api_url) as web, aclosing(Tasks()) as tasks:
         while True:
             try:
-                slack = Slack(web, await identify(web))
+                slack = Slack(web, await _identify(bot, web))
                 break
             except SlackRefusal as refusal:
                 await backoff.pause(refusal)
@@ -44,14 +44,19 @@ async def serve(bot: Bot, bot_token: str, app_token: str, api_url: str | None = 
                     await backoff.pause(refusal)
 
 
+async def _identify(bot: Bot, web: Web) -> Identity:
+    try:
+        return await identify(web)
+    except Revoked:
+        for workspace in await bot.workspaces(account_of(web)):
+            await bot.detach(workspace)
+        raise
+
+
 async def _session(bot: Bot, slack: Slack, socket: "_Socket") -> float:
     """Serve one connection, and return how many seconds it lasted."""
     identity = slack.identity
-    try:
-        await identify(slack.web)
-    except Revoked:
-        await bot.detach(identity.workspace)
-        raise
+    await _identify(bot, slack.web)
     await socket.open(await socket_url(slack.web, socket.app_token))
     opened = time.monotonic()
     # Events were missed, if only for a moment.

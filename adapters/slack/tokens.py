@@ -4,6 +4,7 @@ A `SlackRefusal` from here may pass with time. Any other `Refusal` needs the ope
 """
 
 from dataclasses import dataclass
+from hashlib import sha256
 
 from adapters.slack.manifest import SCOPES
 from adapters.slack.web import SlackRefusal, Web
@@ -23,6 +24,11 @@ class Identity:
     workspace: str
     name: str  # the workspace's
     user: str  # the bot's own member id
+
+
+def account_of(web: Web) -> str:
+    """By a hash of the token, which is all there is to go on once the app has been removed."""
+    return f"slack:{sha256(str(web.token).encode()).hexdigest()[:16]}"
 
 
 async def identify(web: Web) -> Identity:

@@ -1,7 +1,6 @@
 """The terminal chat: at a prompt, from a pipe, or as the demo."""
 
 import asyncio
-import re
 import sys
 from collections.abc import AsyncIterator, Iterable
 from contextlib import aclosing, asynccontextmanager
@@ -75,7 +74,7 @@ async def _prompt(conversation: Conversation) -> None:
     names: list[str] = []
     commands = [f"/{command.name}" for command in COMMANDS] + ["/help", "/reply-as"]
     completer = merge_completers(
-        [WordCompleter(commands, sentence=True), WordCompleter(names, pattern=re.compile(r"\S+"))]
+        [WordCompleter(commands, sentence=True), WordCompleter(names, ignore_case=True, WORD=True)]
     )
     session: PromptSession[str] = PromptSession(
         f"{YOU}> ", completer=completer, complete_while_typing=False
@@ -87,6 +86,10 @@ async def _prompt(conversation: Conversation) -> None:
             names[:] = sorted(f'@"{name}"' if " " in name else f"@{name}" for name in known)
             try:
                 line = await session.prompt_async()
-            except (EOFError, KeyboardInterrupt):
+            except KeyboardInterrupt:
+                continue
+            except EOFError:
+                return
+            if line.strip().removeprefix("/") in ("exit", "quit"):
                 return
             await conversation.take(line)

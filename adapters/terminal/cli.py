@@ -1,6 +1,7 @@
 """The `imitate` program."""
 
 import gc
+import signal
 import sys
 import tempfile
 from typing import Annotated
@@ -8,7 +9,7 @@ from typing import Annotated
 import typer
 
 from adapters.terminal import importing, serving, upkeep, voices
-from adapters.terminal.output import complain
+from adapters.terminal.output import inert
 from adapters.terminal.settings import Settings
 from adapters.terminal.wiring import with_store
 from bot.errors import Refusal
@@ -19,6 +20,8 @@ def demo() -> None:
     """Try it out, in a throwaway store that knows a few voices."""
     from adapters.terminal.chat import demo
 
+    if sys.platform != "win32":  # so that closing the terminal still clears up
+        signal.signal(signal.SIGHUP, lambda *_: sys.exit(1))
     with tempfile.TemporaryDirectory(prefix="imitate-demo-") as folder:
         with_store(demo, Settings(imitate_data_dir=folder))
 
@@ -71,5 +74,6 @@ def main() -> None:
     try:
         app(prog_name="imitate")
     except (Refusal, StoreError, OSError) as reason:
-        complain(str(reason))
-        sys.exit(1)
+        sys.exit(inert(str(reason)))
+    except UnicodeEncodeError:
+        sys.exit("Some text is not in this terminal's encoding: use a UTF-8 locale.")

@@ -48,8 +48,10 @@ class Conversation:
         request = Request(
             self._terminal, self._terminal.place, Member(speaker, speaker, admin=True)
         )
-        if button := self._button(text):
+        if (button := self._button(text)) and not (named and text.isdecimal()):
             self.show(await self._bot.press(request, button.id))
+        elif text.isdecimal() and not named:
+            self.show(Reply(f"There is no button {text}. To say that, type `{YOU}: {text}`."))
         elif text.startswith("/"):
             self.show(await self._command(request, text))
         elif text:
@@ -77,6 +79,9 @@ class Conversation:
 
     async def _command(self, request: Request, text: str) -> Reply:
         slash, _, rest = (await self._with_mentions(text, only_known=False)).partition(" ")
+        for id_ in re.findall(r"<@([^<>]+)>", rest):
+            if not await self._terminal.members(LOCAL, [id_]):
+                return Reply(f"I know nobody named {id_}. To talk as them, type `{id_}: hello`.")
         if slash == "/reply-as":  # the terminal's stand-in for the message action
             return await self._bot.answer(request, self._last_message, rest.strip(" <@>"))
         return await self._bot.run_text(

@@ -51,7 +51,7 @@ def import_(
     workspace: InWorkspace = LOCAL,
 ) -> None:
     """Learn from chat exports, Messages, tables or prose."""
-    if voice is not None and not (0 < len(voice) <= MAX_NAME and voice.isprintable()):
+    if voice is not None and not (voice.strip() and len(voice) <= MAX_NAME and voice.isprintable()):
         raise Refusal(f"Give --as a name of 1 to {MAX_NAME} printable characters.")
     settings = Settings.load()
     if sys.platform != "win32":

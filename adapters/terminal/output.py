@@ -1,7 +1,6 @@
 """Writing to a terminal, where stored text must not act as an escape sequence."""
 
 import re
-import sys
 from collections.abc import Iterable, Sequence
 
 import msgspec
@@ -19,10 +18,6 @@ def one_line(text: str) -> str:
 
 def show(text: str) -> None:
     print(inert(text))
-
-
-def complain(text: str) -> None:
-    print(inert(text), file=sys.stderr)
 
 
 def show_json(value: object) -> None:

@@ -29,7 +29,10 @@ class Settings:
 
     @classmethod
     def load(cls) -> "Settings":
-        saved = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
+        try:
+            saved = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
+        except UnicodeDecodeError:
+            raise Refusal(".env is not in UTF-8: save it again in that encoding.") from None
         names = [field.name.upper() for field in fields(cls)]
         values = {name: (os.environ.get(name) or saved.get(name) or "").strip() for name in names}
         return cls(**{name.lower(): value for name, value in values.items() if value})

@@ -12,6 +12,7 @@ from adapters.terminal.output import show
 from adapters.terminal.platforms import configured
 from adapters.terminal.settings import Settings
 from adapters.terminal.wiring import with_store
+from bot.errors import Refusal
 from bot.wording import counted, listing
 from storage import backup as backups
 from storage.audit import audit
@@ -86,6 +87,10 @@ def backup(
     file: Annotated[Path, typer.Argument(dir_okay=False, help="Such as imitate.jsonl.gz")],
 ) -> None:
     """Write the whole store to a file that only you can read."""
+    if not file.parent.is_dir():
+        raise Refusal(f"There is no folder {file.parent}: make it first.")
+    if file.exists() and file.stat().st_size and not backups.is_backup(file):
+        raise Refusal(f"{file} exists and is no backup, so it was left alone: choose another name.")
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".imitate-") as folder:
         draft = Path(folder, "backup")
         draft.touch(0o600)

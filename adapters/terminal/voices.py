@@ -21,6 +21,8 @@ from storage.keys import LOCAL
 from storage.store import Store
 from storage.workspace import Workspace
 
+MAX_BLEND = 3
+
 OneVoice = Annotated[str, typer.Argument(help="A name or id from `imitate voices`.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -45,6 +47,10 @@ def say(
     workspace: InWorkspace = LOCAL,
 ) -> None:
     """Print new lines in a voice, one a line."""
+    if len(who or ()) > MAX_BLEND:
+        raise Refusal(f"A blend takes up to {MAX_BLEND} voices: name fewer.")
+    if suffix and len(suffix) >= max_chars:
+        raise Refusal("The suffix leaves no room for a line: shorten it, or raise --max-chars.")
     wish = Wish(about, order, max_chars, suffix, allow_copies)
 
     async def work(space: Workspace) -> None:
@@ -123,13 +129,14 @@ def forget(
         raise Refusal("Name one voice, or give --all for every voice in the workspace.")
     if not yes and not sys.stdin.isatty():
         raise Refusal("There is no terminal to confirm on, so nothing was erased: add --yes.")
-    if not yes:
-        typer.confirm(one_line(f"Erase {who or 'every voice'} in {workspace}?"), abort=True)
 
     async def work(space: Workspace) -> int:
-        if everyone:
+        author = await find_author(space, who) if who else None
+        if not yes:
+            typer.confirm(one_line(f"Erase {who or 'every voice'} in {workspace}?"), abort=True)
+        if author is None:
             return await forgetting.reset_all(space)
-        return await forgetting.reset_author(space, await find_author(space, who))
+        return await forgetting.reset_author(space, author)
 
     show(f"Erased {counted(with_workspace(workspace, work), 'message')}.")
 

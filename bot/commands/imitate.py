@@ -43,7 +43,7 @@ def posted(context: Context, text: str, name: str, who: Who, *buttons: Button) -
 
 
 async def remove(context: Context, *concerned: str) -> Reply:
-    if not context.asker.admin and context.asker.id not in concerned:
+    if not context.asker.admin and context.asker.id not in await context.from_button(concerned):
         raise Refusal("Only the member imitated, the one who asked or an admin can remove that.")
     return Reply("Removed.", delivery=Delivery.REMOVE)
 

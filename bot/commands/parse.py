@@ -28,7 +28,7 @@ def parse(slash: str, text: str) -> tuple[Command, dict[str, Argument]]:
             return command, _arguments(command, words[length:])
     group = " ".join(words[:2]).lower()
     raise Refusal(
-        "Try one of these:\n" + (usage_of(group) or usage_of(words[0]) or usage_of("imitate"))
+        "Try one of these:\n" + (usage_of(group) or usage_of(words[0]) or usage_of("imitate-help"))
     )
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from bot import forgetting
 from bot.cast import named_voice
+from bot.commands.channels import CHANNELS, chosen
 from bot.commands.confirm import cancel, confirmation, receipt
 from bot.commands.spec import Action, Command, Kind, Option
-from bot.commands.training import CHANNELS, chosen, for_button
 from bot.reply import Reply
 from bot.site import Context
 from bot.wording import listing
@@ -27,7 +27,7 @@ async def ask_channel(context: Context, channels: Sequence[str] = ()) -> Reply:
     ids = await chosen(context, channels)
     names = await context.channel_names(ids)
     question = f"Erase all that I have learned in {listing(names[id_] for id_ in ids)}?"
-    return confirmation(question, "reset-channel", *await for_button(context, ids))
+    return confirmation(question, "reset-channel", *await context.for_button(ids))
 
 
 async def ask_all(context: Context) -> Reply:

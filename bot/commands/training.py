@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from bot import clock, consent, history
 from bot.audience import UNSEEN
 from bot.cast import named_voices
+from bot.commands.channels import CHANNELS, chosen
 from bot.commands.spec import Action, Command, Kind, Option
 from bot.errors import Refusal
 from bot.platform import Channel
@@ -14,10 +15,6 @@ from bot.site import Context
 from bot.wording import counted, listing
 from storage.keys import NAMED
 from storage.workspace import Reading
-
-CHANNELS = Option("channels", Kind.CHANNELS, "Channels or a category; this channel if left out")
-IN_A_BUTTON = 4  # channels; a longer list waits in the store
-KEPT = "kept:"
 
 
 async def train_on(context: Context, channels: Sequence[str] = ()) -> Reply:
@@ -34,14 +31,14 @@ async def train_on(context: Context, channels: Sequence[str] = ()) -> Reply:
             await workspace.trained.add(channel.id, now)
 
     done, report = await _with_access(context, channels, opt_in, "I am learning from {}.")
-    offer = Button("Learn the history too", button_id("backfill", *await for_button(context, done)))
+    offer = Button("Learn the history too", button_id("backfill", *await context.for_button(done)))
     return Reply(report, buttons=(offer,) if done else ())
 
 
 async def train_off(context: Context, channels: Sequence[str] = ()) -> Reply:
     ids = await chosen(context, channels)
     await context.workspace.trained.remove(*ids)
-    await context.workspace.jobs.remove(*(f"backfill {id_}" for id_ in ids))
+    await context.workspace.jobs.remove(*map(history.backfill_name, ids))
     names = await context.channel_names(ids)
     return Reply(
         f"I have stopped learning from {listing(names[id_] for id_ in ids)}. What I learned there "
@@ -76,7 +73,7 @@ async def status(context: Context) -> Reply:
     lines = [f"I hold {counted(messages.total(), 'message')}, {size / 1e6:.1f} MB of text."]
     for id_ in sorted((trained.keys() | messages.keys()) - {NAMED}, key=names.__getitem__):
         state = "learning" if id_ in trained else "not learning"
-        if job := jobs.get(f"backfill {id_}"):
+        if job := jobs.get(history.backfill_name(id_)):
             state += f", backfill at {job.read:,}"
         trouble = _trouble(known.get(id_))
         lines.append(
@@ -93,24 +90,6 @@ async def status(context: Context) -> Reply:
     blocked = counted(len(await workspace.blocked.all()), "phrase")
     lines.append(f"Consent: {consenting}. Retention: {kept}. Blocked: {blocked}.")
     return Reply("\n".join(lines))
-
-
-async def chosen(context: Context, ids: Sequence[str]) -> list[str]:
-    """The channels named, with a category's in its place, or else this one."""
-    if ids and ids[0].startswith(KEPT):
-        if kept := await context.workspace.kept_list(ids[0].removeprefix(KEPT)):
-            return kept
-        raise Refusal("That button has expired. Run the command again.")
-    known = (await context.platform.channels(context.workspace.id)).values()
-    expanded = ([c.id for c in known if c.category == id_] or [id_] for id_ in ids)
-    return list(dict.fromkeys(id_ for group in expanded for id_ in group)) or [
-        context.place.channel
-    ]
-
-
-async def for_button(context: Context, ids: Sequence[str]) -> Sequence[str]:
-    """Any number of channels, as values that fit a button's id and that `chosen` takes."""
-    return ids if len(ids) <= IN_A_BUTTON else [KEPT + await context.workspace.keep_list(ids)]
 
 
 def _trouble(channel: Channel | None) -> str:

@@ -16,7 +16,7 @@ from bot.text.units import join
 from storage.counts import fold
 
 LONGEST_AIM = 45
-SLACK = 1.6  # how far a length may be from the aim, as a factor
+LEEWAY = 1.6  # how far a length may be from the aim, as a factor
 CHARS_A_WORD = 6
 
 
@@ -41,6 +41,7 @@ class Stage(NamedTuple):
     gait: Gait
     picky: bool = True  # else any length will do, as will small blemishes
     fresh: bool = True  # else a recent line will do
+    stretch: int = 1  # a factor on the length aimed for, to make room for a second sentence
 
 
 # Each stage gives up some fluency for more choice. A large voice seldom gets past the second.
@@ -53,8 +54,10 @@ STAGES = (
     Stage(32, _ANY_WAY),
 )
 LAST_RESORTS = (
-    Stage(100, _ANY_WAY, picky=False),
-    Stage(100, _ANY_WAY, picky=False, fresh=False),
+    Stage(80, _ANY_WAY, picky=False),
+    Stage(40, _ANY_WAY, picky=False, stretch=2),
+    Stage(200, _ANY_WAY, picky=False, fresh=False),
+    Stage(200, _ANY_WAY, picky=False, fresh=False, stretch=2),
 )
 # A small voice has few good splices, and its walks are cheap, so it offers the best of several.
 SMALL_VOICE, BEST_OF = 2000, 8
@@ -94,8 +97,8 @@ def candidates(
 def _lengths(aim: int, wish: Wish, stage: Stage) -> tuple[int, Length]:
     """The fewest words that will do, and what to aim for."""
     if stage.picky and not wish.order:
-        return max(MIN_WORDS, round(aim / SLACK)), Length(aim, round(aim * SLACK))
-    return 1 if wish.textbook else MIN_WORDS, Length(aim, MAX_WORDS)
+        return max(MIN_WORDS, round(aim / LEEWAY)), Length(aim, round(aim * LEEWAY))
+    return 1 if wish.textbook else MIN_WORDS, Length(aim * stage.stretch, MAX_WORDS)
 
 
 def _worth_saying(path: Path, voice: Voice, wish: Wish, stage: Stage) -> str | None:
@@ -109,7 +112,13 @@ def _worth_saying(path: Path, voice: Voice, wish: Wish, stage: Stage) -> str | N
     line = balance(walked)
     if line != walked and (stage.picky or line.count(" ") != walked.count(" ")):
         return None
-    return line if wish.allow_copies or is_new(path.words, voice) else None
+    # A dash or an emoji is a word only for a voice that has little else.
+    length = len(fold(" ".join(path.words)).split()) if stage.fresh else len(path.words)
+    return (
+        line
+        if length >= MIN_WORDS and (wish.allow_copies or is_new(path.words, length, voice))
+        else None
+    )
 
 
 def _trails_off(word: str) -> bool:

@@ -12,12 +12,13 @@ def longest_run(length: int) -> int:
     return min(15, round(0.7 * length))
 
 
-def is_new(words: Sequence[str], voice: Voice) -> bool:
+def is_new(words: Sequence[str], length: int, voice: Voice) -> bool:
     """A stretch is new for certain if no message has both its first four words and its last four.
 
-    So the cost depends on the line, and not on how many messages there are.
+    So the cost depends on the line, and not on how many messages there are. `length` is how many
+    of its words count.
     """
-    stretch = longest_run(len(words)) + 1
+    stretch = longest_run(length) + 1
     for start in range(len(words) - stretch + 1):
         end = start + stretch
         first = voice.sources(tuple(words[start : start + 4]))

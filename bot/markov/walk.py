@@ -119,7 +119,7 @@ class Walker:
         return step
 
     def _run_on(self, path: Path, length: Length, gait: Gait) -> bool:
-        more = self._from_opener(length.plus(1 - len(path.words)), gait)
+        more = self._from_opener(length.plus(-len(path.words)), gait)
         if more:
             path.words.extend(more.words)
             path.speakers.extend(more.speakers)

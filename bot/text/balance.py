@@ -4,20 +4,22 @@ import re
 
 from bot.text.clean import MARKUP
 
-_PAIRS = dict(zip("([{“«「『（【", ")]}”»」』）】", strict=True))
-_CLOSERS = set(_PAIRS.values())
-_MAY_HAVE_MARKS = re.compile(r"""[][(){}“”«»「」『』（）【】"*_~`|‘]|(?<!\w)'|['’](?!\w)""")
+_PAIRS = dict(zip("[{“«»「『【《", "]}”»«」』】》", strict=True))
+_PAIRS |= {"(": ")）", "（": ")）", "„": "“”", "'": "'’", "‘": "'’"}
+_BRACKETS = r"][(){}“”„«»「」『』（）【】《》"
+_MAY_HAVE_MARKS = re.compile(rf"""[{_BRACKETS}"*_~`|‘]|(?<!\w)'|['’](?!\w)""")
+_SMILE = re.compile(r"[а-яёіїє]\)", re.IGNORECASE)  # as Russian is typed
 _MARKS = re.compile(
     rf"""
     (?P<innocent>
         {MARKUP.pattern} | :[\w+-]+:                         # mentions and emoji
-      | (?<![\w)])[:;=]['-]?[][(){{}}*|]+(?!\w)  # :) ;-( and, below, ok:) (: ^_^
+      | (?<![\w)])[:;=]['o-]?[][(){{}}*|]+(?!\w)  # :) ;-( and, below, ok:) (: ^_^
       | (?<=\w)[:;]-?[()]+(?!\S) | (?<!\S)[()][-']?[:;=](?!\S)
       | \S*[\^>;@ツ-]\)?_+[\^<;@/-]\S* | (?<!\S)[oOT0.]_+[oOT0.](?!\S)
       | (?<=[^\W_])[_*]+(?=[^\W_]) | (?<!\S)[*_~|]+(?!\S)    # snake_case, 2*3 and 2 * 3
       | (?<!\w)['‘](?:em|til|tis|twas|cause|\d\ds?)\b
     )
-    | [][(){{}}“”«»「」『』（）【】"`] | \*+ | _+ | ~~ | \|\|
+    | [{_BRACKETS}"`] | \*+ | _+ | ~~ | \|\|
     | (?<!\w)['‘](?=\w) | (?<=\S)['’](?!\w)
     """,
     re.VERBOSE,
@@ -37,7 +39,7 @@ def balance(text: str) -> str:
             opened.pop()
         elif _can_open(mark):
             opened.append(mark)
-        elif not _is_apostrophe(mark):
+        elif not _needs_no_partner(mark):
             unpaired.append(mark)
     for mark in sorted(unpaired + opened, key=lambda mark: -mark.start()):
         text = text[: mark.start()] + text[mark.end() :]
@@ -45,19 +47,26 @@ def balance(text: str) -> str:
 
 
 def _closes(mark: re.Match[str], opener: re.Match[str]) -> bool:
-    if opener[0] in _PAIRS:
-        return mark[0] == _PAIRS[opener[0]]
-    partners = "'’" if opener[0] in "'‘" else (opener[0],)
-    return mark[0] in partners and mark.string[mark.start() - 1] != " "
+    is_partner = mark[0] in _PAIRS[opener[0]] if opener[0] in _PAIRS else mark[0] == opener[0]
+    return is_partner and (mark[0] in _BRACKETS or _before(mark) != " ")
 
 
 def _can_open(mark: re.Match[str]) -> bool:
-    if mark[0] in _PAIRS or mark[0] in _CLOSERS:
+    if mark[0] in _BRACKETS and mark[0] != "»":
         return mark[0] in _PAIRS
-    before, after = mark.string[: mark.start()][-1:], mark.string[mark.end() :][:1]
+    before, after = _before(mark), mark.string[mark.end() : mark.end() + 1]
     return bool(after.strip()) and not (before.isalnum() and before.isascii())
 
 
-def _is_apostrophe(mark: re.Match[str]) -> bool:
-    """As in "the cats' bowls" and "nothin' doing"."""
-    return mark[0] in "'’" and mark.string[mark.start() - 1].isalpha()
+def _needs_no_partner(mark: re.Match[str]) -> bool:
+    """As in the cats' bowls, a 27" screen and спасибо))."""
+    if mark[0] == ")":
+        word = mark.string[: mark.start()].rstrip(")")
+        return bool(_SMILE.match(mark.string, max(0, len(word) - 1)))
+    return (mark[0] in "'’" and _before(mark).isalpha()) or (
+        mark[0] == '"' and _before(mark).isdigit()
+    )
+
+
+def _before(mark: re.Match[str]) -> str:
+    return mark.string[mark.start() - 1 : mark.start()]

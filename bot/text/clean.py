@@ -7,6 +7,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from bot.text.secrets import is_unsafe, without_credentials, without_long_numbers
 from bot.text.units import split_units
 
 MAX_CHARS = 40_000  # Slack's limit, and ten times Discord's
@@ -42,34 +43,7 @@ _SPANS = [
         ("<@!", r"<@!(\w+)>", r"<@\1>"),
     ]
 ]
-_LONG_NUMBER = re.compile(r"\d(?:[ ().\u00a0\u202f\u2011/–-]{0,3}\d){6,}")
-_DATES = r"\b\d{4}-\d\d-\d\d\b|\b[12]\d{3} ?[-–] ?[12]\d{3}\b(?![ -]\d)"
-_PHONE_OR_CARD = re.compile(rf"({MARKUP.pattern}|{_DATES})|\+?\(?{_LONG_NUMBER.pattern}")
-_CREDENTIAL = re.compile(
-    r"""
-      -----BEGIN (?s:.*?) (?:-----END.*|\Z)
-    | (?:pass(?:word|wd|code|phrase) | \bpwd? | secret | token | (?:api|access|private)[ _-]?key)
-      ["']? (?:[ \t]{0,3}[:=]\s{0,3} | [ ]is:?[ ](?=\S{0,40}[\d_$@#%])) \S+
-    | \bpassword[ ]is:?[ ]\S+[ \t]*$
-    """,
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
-)
-
-_DOMAINS = "com|org|net|edu|gov|info|biz|dev|app|xyz|site|online|tech|shop|blog|link|cloud|рф"
-_NOT_DOMAINS = "js|py|rb|md|sh|ts|cs|go|db|gz|so|it|is|am|my|no|hs|rs"  # files, and missed spaces
-_UNSAFE = re.compile(
-    rf"""
-      \w@[\w-]+\.\w                                           # an e-mail address
-    | \bwww\. | \b(?:mailto|tel|magnet|data):\S | [\w-]\.[a-z]{{2,}}(?:/|:\d)
-    | [\w-]{{2}}\.(?:{_DOMAINS}|(?!(?:{_NOT_DOMAINS})\b)[a-z]{{2}})\b | \w\.com\b
-    | \d\.\d+\.\d+\.\d                                        # an IP address
-    | \b(?:xox[a-z]|xapp|[sprk]k|gh[pousr]|glpat|hf)[-_][\w-]{{8}}
-    | \b(?:AKIA|AIza|eyJ)[\w-]{{12}}
-    | (?=[a-z_+/=-]*\d)(?=[\d_+/=-]*[a-z])[a-z\d_+/=-]{{20}}  # long, with letters and digits
-    | @/?(?:everyone|here|channel|all)\b
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+_BROADCAST = re.compile(r"@/?(?:everyone|here|channel|all)\b", re.IGNORECASE)
 _HANDLE = re.compile(r"(?<![\w<])@+(?=\w)")
 
 
@@ -78,9 +52,7 @@ def clean(text: str) -> str:
     plain = text.isascii()
     if not plain or _MAY_HAVE_SPANS.search(text):
         text = _without_spans(text)
-    low = text.lower()
-    if "pass" in low or "pw" in low or "key" in low or "token" in low or "secret" in low:
-        text = _CREDENTIAL.sub(" ", text)
+    text = without_credentials(text)
     words = text.split() if plain else split_units(text)
     safe = [w if len(w) < 16 and w.isalnum() else _safe_token(w[: 1 + _MAX_MARKUP]) for w in words]
     return " ".join(filter(None, safe))
@@ -89,13 +61,10 @@ def clean(text: str) -> str:
 def _without_spans(text: str) -> str:
     if not text.isprintable():
         text = _HIDDEN.sub("", text).replace("\r", "\n")
-    text = unicodedata.normalize("NFC", text)
     for mark, pattern, replacement in _SPANS:
         if mark in text:
             text = pattern.sub(replacement, text)
-    if _LONG_NUMBER.search(text):
-        text = _PHONE_OR_CARD.sub(lambda number: number[1] or " ", text)
-    return text
+    return without_long_numbers(text)
 
 
 @lru_cache(maxsize=20_000)
@@ -103,6 +72,7 @@ def _safe_token(token: str) -> str:
     if len(token) < 16 and token.strip(".,!?:;()\"'*").isalnum():
         return token
     bare = MARKUP.sub(" ", token)
-    if len(bare) > MAX_TOKEN or len(token) > _MAX_MARKUP or _UNSAFE.search(bare):
+    garbled = len(bare) > MAX_TOKEN or len(token) > _MAX_MARKUP or "\ufffd" in token
+    if garbled or is_unsafe(bare) or _BROADCAST.search(bare):
         return ""
-    return _HANDLE.sub("", token)
+    return unicodedata.normalize("NFC", _HANDLE.sub("", token))

@@ -10,6 +10,18 @@ local settings = redis.call('HMGET', ws .. 'settings', 'ask', 'retention')
 local must_join, retention = settings[1] == '1', tonumber(settings[2]) or 0
 local expiry = retention > 0 and job.now - retention * 86400e6 or -1
 
+local purges = redis.call('HGETALL', ws .. 'purges')
+
+local function is_purged(moment)
+  for i = 1, #purges, 2 do
+    if purges[i] * 1000 <= moment and moment <= purges[i + 1] * 1000 then return true end
+  end
+end
+
+local function is_gone(place)
+  return place ~= '' and redis.call('HEXISTS', ws .. 'buried', 'place:' .. place) == 1
+end
+
 local function refusals(run, reset, left)
   local named, joined = run.channel == '', redis.call('HGET', ws .. 'joined', run.author)
   local opted_in = (named or job.restoring) and 0
@@ -29,8 +41,8 @@ local function refusals(run, reset, left)
     local verdict = not opted_in and 'untrained'
       or not consents and 'unwilling'
       or pages[i] and tonumber(pages[i]) > reset and 'duplicate'
-      or (version < buried
-        or thread ~= '' and redis.call('HEXISTS', ws .. 'buried', 'thread:' .. thread) == 1) and 'deleted'
+      or (version < buried or is_gone(thread) or job.restoring and is_gone(run.channel)) and 'deleted'
+      or not named and (is_purged(at) or is_purged(version * 1000)) and 'deleted'
       or (warrant <= reset or not named and at <= left) and 'erased'
       or version > 0 and was_in == 0 and warrant < opted_in * 1000 and 'untrained'
       or not named and at < expiry and 'expired'

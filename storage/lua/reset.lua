@@ -11,4 +11,5 @@ redis.call('HSET', ws .. 'sweeps', now .. ' ' .. job.scope, now)
 if job.leaver then
   redis.call('HSET', ws .. 'joined', job.leaver, 'false')
   redis.call('HSET', ws .. 'erased', 'left:' .. job.leaver, now)
+  for _, held in ipairs({'names', 'scores', 'told', 'horizons'}) do redis.call('HDEL', ws .. held, job.leaver) end
 end

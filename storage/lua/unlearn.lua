@@ -26,6 +26,10 @@ local function remove(removal, page)
   redis.call('HDEL', ws .. 'ids', removal.id)
   local about = cmsgpack.unpack(redis.call('HGET', ws .. 'pages:all', page))
   about.messages, about.size, about.writes = about.messages - 1, about.size - removal.size, about.writes + 1
+  local chain = about.channel .. ' ' .. about.author
+  if about.messages == 0 and redis.call('HGET', ws .. 'open', chain) == page then
+    redis.call('HDEL', ws .. 'open', chain)
+  end
   for _, scope in ipairs({'all', 'author:' .. about.author, 'channel:' .. about.channel}) do
     if about.messages == 0 then
       redis.call('HDEL', ws .. 'pages:' .. scope, page)
@@ -46,8 +50,9 @@ for i, removal in ipairs(job.removals) do
   local page = redis.call('HGET', ws .. 'ids', removal.id)
   local entry = page and redis.call('HGET', ws .. 'ledger:' .. page, removal.id)
   if not entry then
-    -- Its message may still be on the way, unless the channel is known not to be learned.
-    local expected = removal.channel == '' or redis.call('HEXISTS', ws .. 'trained', removal.channel) == 1
+    -- Its message may be on the way, or in a backup, unless the channel was never learned.
+    local expected = removal.channel == '' or redis.call('HEXISTS', ws .. 'trained', removal.channel)
+      + redis.call('HEXISTS', ws .. 'readings', removal.channel) > 0
     if job.bury and expected then bury(removal) end
     results[i] = 0
   elseif tonumber(string.match(entry, '^%d+ (%d+)')) >= removal.version then

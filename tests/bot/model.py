@@ -18,6 +18,7 @@ class Said:
     held: str = ""
     newest_known: int = 0
     barred: bool = False  # nothing may ever learn it
+    purged: set[int] = field(default_factory=set)  # versions that nothing may learn
     fresh: bool = False  # it was written under the current opt-in, since the last reset
     familiar: bool = False  # it has been held since the last reset
 
@@ -28,7 +29,8 @@ class Said:
 
 class Model:
     def __init__(self):
-        self.said, self.trained, self.left = [], set(), set()
+        self.said, self.left = [], set()
+        self.trained = {}  # when each channel was opted in
 
     def where(self, **fields):
         return [s for s in self.said if all(getattr(s, k) == v for k, v in fields.items())]
@@ -45,7 +47,8 @@ class Model:
             return
         if version > said.newest_known:
             said.held, said.newest_known = "", version
-        allowed = said.channel in self.trained and not said.barred
+        allowed = said.channel in self.trained and not said.barred and version not in said.purged
+        allowed = allowed and (ordered or max(said.at, version) > self.trained[said.channel])
         if allowed and (ordered or said.fresh or said.familiar):
             said.held = said.versions[version]
             said.familiar |= bool(said.held)
@@ -61,11 +64,16 @@ class Model:
         for said in messages:
             said.held, said.barred = "", True
 
+    def purge_since(self, start):
+        self.bar([s for s in self.said if max(s.at, s.newest_known if s.held else 0) > start])
+        for said in self.said:
+            said.purged |= {version for version in said.versions if version > start}
+
     def reset(self, messages):
         for said in messages:
             said.held, said.fresh, said.familiar = "", False, False
 
     def train_off(self, channel):
-        self.trained.discard(channel)
+        del self.trained[channel]
         for said in self.where(channel=channel):
             said.fresh = False

@@ -28,7 +28,7 @@ class Run(World):
             # No event is so late that it comes from before the opt-in.
             self.events = [event for event in self.events if event[0].channel != channel]
             await self.command(f"/imitate-admin train on <#{channel}>")
-            self.model.trained.add(channel)
+            self.model.trained[channel] = clock.now()
         elif self.random.random() < 0.3:
             await self.command(f"/imitate-admin train off <#{channel}>")
             self.model.train_off(channel)
@@ -42,7 +42,9 @@ class Run(World):
 
     async def catch_up(self):
         begun = clock.now()
-        channels = self.model.trained | {said.channel for said in self.model.said if said.held}
+        channels = self.model.trained.keys() | {
+            said.channel for said in self.model.said if said.held
+        }
         if channels:
             await self.bot.attach(self, WORKSPACE, "World")
 
@@ -86,7 +88,7 @@ class Run(World):
     async def purge_recent(self):
         start = clock.now() - clock.MINUTE
         await self.command("/imitate-admin purge recent 1")
-        self.model.bar([said for said in self.model.said if said.held and said.at > start])
+        self.model.purge_since(start)
 
     async def _has_no_jobs(self):
         return not await self.workspace.jobs.all()

@@ -17,7 +17,7 @@ async def test_a_round_is_revealed_and_scored_across_a_restart(timers, lively):
     chat, press = lively, lively.fake.press
     post = await chat.ask("/imitate-play guess")
     right, wrong = right_and_wrong(post)
-    assert post.only_for is None and post.buttons.keys() == {"Ann", "Bob"}
+    assert post.only_for is None and post.buttons.keys() == {"Ann", "Bob", "Remove"}
     assert (await press(post, right, chat.ada)).text == (await press(post, wrong, chat.bob)).text
     assert "had your guess" in (await press(post, right, chat.bob)).text
 
@@ -35,7 +35,7 @@ async def test_the_answer_is_not_in_the_messages_data(lively):
     while len(places) < 2 and len(lively.public("Who is")) < 40:
         post = await lively.ask("/imitate-play guess", lively.ada)
         places.add(list(post.buttons).index(right_and_wrong(post)[0]))
-        first, second = post.buttons.values()
+        first, second, _ = post.buttons.values()
         assert (first[:-1], first[-1], second[-1]) == (second[:-1], "0", "1")
         assert "Ann" not in post.label and "Bob" not in post.label
     assert places == {0, 1}

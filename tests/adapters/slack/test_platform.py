@@ -15,7 +15,7 @@ async def test_channels_come_in_one_call_and_say_what_is_missing(fake, slack):
     assert {id: (c.open, "/invite" in c.missing) for id, c in channels.items()} == {
         public: (True, False),
         private: (False, False),
-        uninvited: (True, True),
+        uninvited: (False, True),
     }
     assert fake.api.calls["conversations.list"] == 1
     assert fake.api.calls["conversations.info"] == 0

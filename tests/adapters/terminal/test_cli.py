@@ -107,6 +107,8 @@ def test_forgetting_leaves_no_word_in_the_embedded_stores_files(tmp_path):
 def test_a_backup_restores_what_was_erased(imitate, tmp_path):
     imitate("import", "chat.jsonl")
     before = imitate("voices", "--json")
+    assert "left alone" in imitate("backup", "chat.jsonl", exits=1)
+    imitate("backup", "saved.gz")
     imitate("backup", "saved.gz")
     assert (tmp_path / "saved.gz").stat().st_mode & 0o077 == 0
     assert "--all" in imitate("forget", "--yes", exits=1)
@@ -127,7 +129,7 @@ async def test_an_export_goes_into_a_live_workspace_under_its_rules(imitate, sto
         "channels.json": [{"id": "C1", "name": "in"}, {"id": "C2", "name": "out"}],
         "in/1970-01-01.json": [
             {"type": "message", "user": user, "ts": f"{second}.000000", "text": "hello there"}
-            for user, second in (("U1", 1000), ("U2", 1001), ("U1", 3000))
+            for user, second in (("U1", 1000), ("U2", 1001), ("UOUT", 1002), ("U1", 3000))
         ],
         "out/1970-01-01.json": [{"type": "message", "user": "U1", "ts": "1.000000", "text": "hi"}],
     }
@@ -138,6 +140,7 @@ async def test_an_export_goes_into_a_live_workspace_under_its_rules(imitate, sto
     report = json.loads(imitate("import", "export", "--workspace", "acme", "--json"))
     assert report["learned"] == 1
     assert report["skipped"] == {
+        "author is an outsider or has gone": 1,
         "author left or has not joined": 1,
         "channel not opted in": 1,
         "in a period that the bot has read itself": 1,
@@ -154,3 +157,9 @@ def test_setup_warns_about_the_policies(imitate, platform):
     steps = imitate("setup", platform)
     assert "rule 21" in steps
     assert "imitate serve" in steps
+
+
+def test_a_wrong_redis_url_does_not_show_its_password(tmp_path):
+    error = run(tmp_path, {"REDIS_URL": "redis://:swordfish/x@127.0.0.1:1"}, "voices", exits=1)
+    assert "percent-encoded" in error
+    assert "swordfish" not in error

@@ -65,7 +65,13 @@ def test_another_case_or_punctuation_does_not_make_a_copy_new():
 
 def test_someone_who_only_grunts_still_gets_an_answer():
     grunts = ["lol", "ok", "no way", "yes", "same", "oh no", "why", "brb", "nice one", "true"]
-    assert all(len(line.split()) >= 4 for line in say(grunts))
+    for texts in (grunts, [grunt for grunt in grunts if " " not in grunt]):
+        assert all(4 <= len(line.split()) <= 12 for line in say(texts))
+
+
+def test_messages_that_share_no_word_still_give_an_answer():
+    texts = [" ".join(f"w{line}x{word}" for word in range(6)) for line in range(10)]
+    assert len(set(say(texts, count=20))) == 20
 
 
 def test_spam_does_not_take_a_voice_over():
@@ -78,7 +84,7 @@ def test_spam_does_not_take_a_voice_over():
 @pytest.mark.parametrize("word", ["ZANZIBAR", "zanzibar?", "shant", "SHAN’T"])
 def test_a_word_used_once_is_found_however_it_is_typed(word):
     for line in say(
-        [*PIRATE, "I shan't sail to Zanzibar, the coffee is bad"], about=word, count=20
+        [*PIRATE, "I shan't sail to Zanzibar😂 the coffee is bad"], about=word, count=20
     ):
         assert words(word)[0] in words(line)
 

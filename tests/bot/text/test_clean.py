@@ -13,6 +13,8 @@ from bot.text.units import join
         "ping <@123456789012345678>, nice <:party:987654321098765432> <a:wave:987654321098765433>",
         "👨‍👩‍👧‍👦 café naïve 👍🏽 שלום עולם مرحبا بالعالم می‌خواهم",
         "node.js and index.html, e.g. v1.2.3 at 10:30 on 2024-01-31 for $1,000,000 in 1914-1918",
+        "my secret is 3 eggs, the secret: nobody cares that my password is expired",
+        "i went home.He won 1000000 on 12/25/2023",
         ">_< that hurt <3",
         "the key is patience, my password is too long to type",
         "今天天气很好，我们去吃寿司吧！ 好 Python很有趣",
@@ -40,8 +42,10 @@ def test_a_voice_survives(text):
         "ghp_" + "aB" * 9,
         "AKIA" + "ABCD" * 4,
         "0f3c" * 8,
-        "password: swordfish",
-        "API_KEY=swordfish",
+        "０９０－１２３４－５６７８",
+        "2123-2456",
+        "notion.so",
+        "t.co",
         "`rm -rf tmp`",
         "``a ` b``",
         "```py\nprint(1)\n```",
@@ -77,6 +81,26 @@ def test_what_must_not_be_repeated_is_dropped(dropped):
 )
 def test_what_is_left(text, left):
     assert join([clean(text)]) == left
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "password: swordfish",
+        "**Password:** swordfish for the wifi",
+        '*password*: "blue swordfish 42"',
+        "the password for the wifi is swordfish2!",
+        "the wifi password is swordfish! come over",
+        "pass is swordfish2",
+        "export SECRET_KEY=swordfish DB_PASS=swordfish",
+        "Authorization: Bearer swordfish123",
+        "my pin is 4821",
+        "пароль: swordfish",
+    ],
+)
+def test_a_password_goes_however_it_is_typed(text):
+    assert "swordfish" not in clean(text)
+    assert "4821" not in clean(text)
 
 
 def test_scripts_without_spaces_are_split_into_whole_units():

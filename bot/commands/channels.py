@@ -1,0 +1,16 @@
+"""The channels that a command is about."""
+
+from collections.abc import Sequence
+
+from bot.commands.spec import Kind, Option
+from bot.site import Context
+
+CHANNELS = Option("channels", Kind.CHANNELS, "Channels or a category; this channel if left out")
+
+
+async def chosen(context: Context, named: Sequence[str]) -> list[str]:
+    """The channels named, with a category's in its place, or else this one."""
+    known = (await context.platform.channels(context.workspace.id)).values()
+    ids = await context.from_button(named) or [context.place.channel]
+    groups = ([c.id for c in known if c.category == id_] or [id_] for id_ in ids)
+    return list(dict.fromkeys(id_ for group in groups for id_ in group))

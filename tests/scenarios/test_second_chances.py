@@ -1,0 +1,120 @@
+"""Roundabout ways in which something that was kept out, or erased, could still get in."""
+
+import asyncio
+
+import pytest
+
+from bot import clock
+from bot.app import Bot
+from bot.commands.table import ACTIONS
+from bot.errors import Refusal
+from bot.platform import Member, Place, Request
+from storage import backup
+from storage.errors import StoreAway
+from tests.scenarios.chat import KITCHEN, sentences, uses
+from tests.storage import contents
+
+on_slack = pytest.mark.parametrize("fake", ["slack"], indirect=True)
+
+
+async def test_a_nickname_gives_a_mention_one_clean_word(chat):
+    eve = chat.fake.add_member("evil.com Eve steals spoons")
+    for line in sentences(KITCHEN, 40):
+        await chat.say(f"<@{eve}> {line}")
+    await chat.settled()
+    first, second, *_ = (await chat.ask(f"/imitate <@{chat.ann}>")).text.split()
+    assert first == "Eve"
+    assert second in KITCHEN
+
+
+async def test_a_catch_up_skips_what_was_written_before_joining(chat):
+    await chat.admin("set consent ask")
+    await chat.say("written before I agreed")
+    await chat.settled()
+    await chat.ask("/imitate-me join")
+    await chat.restart()
+    assert await chat.held() == []
+
+
+async def test_a_catch_up_skips_an_edit_made_while_training_was_off(chat):
+    message = await chat.say("first")
+    await chat.admin("train off")
+    await chat.fake.edit(message, "typed while off")
+    await chat.admin("train on")
+    await chat.restart()
+    assert await chat.held() == []
+
+
+async def test_a_purge_covers_edits_and_messages_that_were_missed(chat):
+    old = await chat.said_before("innocent")
+    await chat.backfill()
+    await chat.fake.edit(old, "raid words")
+    await asyncio.sleep(0.05)
+    await chat.say("more raid words", at=clock.now() - 10)
+    await chat.erase("purge recent 5")
+    await chat.backfill()
+    assert await chat.held() == []
+
+
+async def test_an_interrupted_leave_has_taken_the_name_and_score(lively, monkeypatch):
+    async def away(self):
+        raise StoreAway
+
+    await lively.workspace.names.put({lively.ann: "Ann"})
+    await lively.workspace.scores.put({lively.ann: 3})
+    with monkeypatch.context() as patch:
+        patch.setattr("storage.erasure.Eraser.sweep", away)
+        await lively.ask("/imitate-me leave")
+    assert await lively.workspace.names.get(lively.ann) is None
+    assert await lively.workspace.scores.all() == {}
+
+
+async def test_a_restore_brings_back_nothing_that_was_deleted(chat, tmp_path):
+    doomed = await chat.trained_channel("doomed")
+    await chat.say("gone with its channel", channel=doomed)
+    regret = await chat.say("my regret")
+    await chat.say("harmless")
+    await chat.settled()
+    with (tmp_path / "saved").open("wb") as file:
+        await backup.write(chat.store, file)
+    await chat.fake.delete_channel(doomed)
+    await chat.admin("train off")
+    await chat.erase("reset channel")
+    await chat.fake.delete(regret)
+    await chat.settled()
+    await backup.Restore(chat.store, keep_consent=False).run(tmp_path / "saved")
+    assert await chat.held() == ["harmless"]
+
+
+async def test_status_does_not_name_a_private_channel(chat):
+    await chat.trained_channel("layoffs", private=True)
+    text = (await chat.admin("status")).text
+    assert "a private channel: learning" in text
+    assert "layoffs" not in text
+
+
+@on_slack
+async def test_a_channel_whose_deletes_no_longer_arrive_is_not_heard(chat):
+    other = await chat.trained_channel("other")
+    await chat.talk(chat.ann, KITCHEN, other)
+    assert uses(await chat.ask(f"/imitate <@{chat.ann}>"), KITCHEN)
+    chat.fake.kick_bot(other)
+    await chat.settled()
+    assert not uses(await chat.ask(f"/imitate <@{chat.ann}>"), KITCHEN)
+
+
+@on_slack
+async def test_a_removal_while_the_bot_was_down_erases_at_the_next_start(lively):
+    await lively.stop()
+    await lively.fake.remove_bot()
+    with pytest.raises(Refusal, match="removed"):
+        await lively.fake.serve(Bot(lively.store))
+    assert await contents.texts(lively.workspace) == []
+
+
+@pytest.mark.parametrize(
+    "action", sorted(ACTIONS.keys() - {"again", "remove", "guess", "leave", "join"})
+)
+async def test_every_other_button_is_for_admins(bot, action):
+    request = Request(None, Place("W", "C"), Member("U", "Ann"))
+    assert "Only an admin" in (await bot.press(request, action)).text
