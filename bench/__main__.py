@@ -17,7 +17,7 @@ def under_load(path):
     for platform in PLATFORMS:
         times = asyncio.run(reply_times(platform, path))
         measure = f"`/imitate` on {platform.__name__}, 99th percentile, busy beside idle"
-        yield rivals.row(measure, 1000 * times.busy.p99, 1000 * times.idle.p99, "ms", "0.2x")
+        yield rivals.row(measure, 1000 * times.busy.p99, 1000 * times.idle.p99, "ms", "within 5x")
 
 
 def main():
@@ -35,7 +35,7 @@ def main():
         ]
         server.call("FLUSHALL")
         rows += asyncio.run(scale.growth(server.url, messages))
-    table(("Measure", "Ours", "Beside", "Times better", "Target"), [*rows, *under_load(path)])
+    table(("Measure", "Ours", "Beside", "Ratio", "Target"), [*rows, *under_load(path)])
 
 
 main()

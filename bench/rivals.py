@@ -16,7 +16,7 @@ from bot.learning import learn
 from storage.keys import NAMED
 
 PEER = [sys.executable, "-m", "bench.peers"]
-ROUNDS = 3
+ROUNDS = 5
 LINES = 5000
 LARGE_VOICE = 5000
 
@@ -24,7 +24,8 @@ LARGE_VOICE = 5000
 def row(measure, ours, peer, unit, target, more_is_better=False):
     ratio = ours / peer if more_is_better else peer / ours
     ours, peer = (f"{n:,.0f}" if n >= 100 else f"{n:.3g}" for n in (ours, peer))
-    return measure, f"{ours} {unit}", f"{peer} {unit}", f"{ratio:.1f}x", target
+    verdict = f"{ratio:.1f}x better" if ratio >= 1 else f"{1 / ratio:.1f}x worse"
+    return measure, f"{ours} {unit}", f"{peer} {unit}", verdict, target
 
 
 def large_voices(messages):
@@ -61,7 +62,7 @@ def processes(server, messages, path, folder):
     yield row(measure, *map(median, zip(*times, strict=True)), "s", "2x")
 
     times = []
-    for voice in large_voices(messages):
+    for voice in large_voices(messages) * 2:
         author = voice[0].author
         ours = timed_process([IMITATE, "say", author, "--count", LINES], server.url)[0]
         times.append((ours, timed_process([*PEER, "say", folder, author, LINES])[0]))
@@ -86,7 +87,7 @@ def first_reply(server, messages, folder):
 
     for as_imported, how in ((True, "imported"), (False, "learned live in all its channels")):
         times = []
-        for voice in large_voices(messages):
+        for voice in large_voices(messages) * 2:
             server.call("FLUSHALL")
             times.append(asyncio.run(measure(voice, as_imported)))
         name = f"First reply of a large voice, {how}, beside markovify loading"

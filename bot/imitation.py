@@ -12,7 +12,7 @@ from bot.audience import Audience
 from bot.cast import MIN_MESSAGES, Speaker, Who, bounded, cast
 from bot.errors import Refusal
 from bot.markov.compose import Wish, candidates, digest
-from bot.markov.voice import Context, Voice
+from bot.markov.voice import Words, Voice
 from bot.text.clean import clean
 from bot.text.phrases import has_any
 from bot.text.units import join
@@ -88,7 +88,7 @@ class Imitation:
                 return line
         return await self.line(replace(wish, about=""))
 
-    def anchors(self, phrase: str) -> list[Context]:
+    def anchors(self, phrase: str) -> list[Words]:
         """The ways in which the voice has written a word or phrase."""
         words = clean(phrase).split()
         if words and not self.is_blocked(phrase) and (found := self.voice.spellings(words)):
@@ -106,7 +106,7 @@ class Imitation:
             self._names |= {id_: _first_name(names.get(id_, "")) for id_ in unknown}
         return _MENTION.sub(lambda mention: self._names[mention[1]], text)
 
-    async def _first_fit(self, wish: Wish, anchors: Sequence[Context]) -> str | None:
+    async def _first_fit(self, wish: Wish, anchors: Sequence[Words]) -> str | None:
         for walked in candidates(self.voice, wish, anchors, self._recent, self._random):
             line = await self.with_names(walked)
             finished = f"{line} {wish.suffix.strip()}".rstrip()

@@ -8,7 +8,7 @@ from bot.audience import Audience
 from bot.cast import Who
 from bot.imitation import Imitation
 from bot.markov.compose import Wish
-from bot.markov.voice import Context
+from bot.markov.voice import Words
 from bot.reply import Reply
 from bot.text.units import join
 from bot.wording import bars, counted
@@ -62,7 +62,7 @@ class _Drawing:
         self.lines.append(f'    {name}["{label}"]')
         return name
 
-    async def branch(self, node: str, paths: list[Context], backward: bool, depth: int) -> None:
+    async def branch(self, node: str, paths: list[Words], backward: bool, depth: int) -> None:
         at_start = paths == [(EDGE,)]
         words = (
             _openers(self._imitation) if at_start else _neighbours(self._imitation, paths, backward)
@@ -80,7 +80,7 @@ def _openers(imitation: Imitation) -> list[str]:
     return [read_opener(opener)[1][0] for opener in imitation.voice.openers(0)]
 
 
-def _neighbours(imitation: Imitation, paths: list[Context], backward: bool = False) -> list[str]:
+def _neighbours(imitation: Imitation, paths: list[Words], backward: bool = False) -> list[str]:
     contexts = dict.fromkeys((path[::-1] if backward else path)[-3:] for path in paths)
     return [step.word for context in contexts for step in imitation.voice.steps(context, backward)]
 

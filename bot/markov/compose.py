@@ -9,7 +9,7 @@ from zlib import crc32
 
 from bot.markov.fluency import roughness
 from bot.markov.novelty import MIN_WORDS, has_loop, is_new
-from bot.markov.voice import Context, Voice
+from bot.markov.voice import Words, Voice
 from bot.markov.walk import MAX_WORDS, Gait, Length, Path, Walker
 from bot.text.balance import balance
 from bot.text.units import join
@@ -69,7 +69,7 @@ def digest(line: str) -> int:
 
 
 def candidates(
-    voice: Voice, wish: Wish, anchors: Sequence[Context], recent: Container[int], random: Random
+    voice: Voice, wish: Wish, anchors: Sequence[Words], recent: Container[int], random: Random
 ) -> Iterator[str]:
     """Lines for one request, the more fluent first, with one of the anchors if there are any."""
     walker = Walker(voice, random, wish.order)

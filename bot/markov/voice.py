@@ -18,7 +18,7 @@ class Step(msgspec.Struct, gc=False):
     speaker: int
 
 
-Context = tuple[str, ...]
+Words = tuple[str, ...]
 
 
 class Voice:
@@ -32,8 +32,8 @@ class Voice:
         self.speakers = speakers
         self._raw = raw
         self._openers: dict[int, list[bytes]] = {}
-        self._steps: tuple[dict[Context, list[Step]], ...] = ({}, {})
-        self._sources: dict[Context, set[str]] = {}
+        self._steps: tuple[dict[Words, list[Step]], ...] = ({}, {})
+        self._sources: dict[Words, set[str]] = {}
 
     def openers(self, speaker: int) -> list[bytes]:
         if speaker not in self._openers:
@@ -41,7 +41,7 @@ class Voice:
             self._openers[speaker] = lines if self._raw else list(dict.fromkeys(lines))
         return self._openers[speaker]
 
-    def steps(self, context: Context, backward: bool = False) -> list[Step]:
+    def steps(self, context: Words, backward: bool = False) -> list[Step]:
         """What can come after one to three words. Backward, the words are in reverse too."""
         steps = self._steps[backward].get(context)
         if steps is None:
@@ -51,15 +51,15 @@ class Voice:
             self._steps[backward][context] = steps
         return steps
 
-    def sources(self, four_words: Context) -> set[str]:
+    def sources(self, four_words: Words) -> set[str]:
         if four_words not in self._sources:
             found = (speaker.sources(*four_words) for speaker in self.speakers)
             self._sources[four_words] = set().union(*found)
         return self._sources[four_words]
 
-    def spellings(self, words: Sequence[str]) -> list[Context]:
+    def spellings(self, words: Sequence[str]) -> list[Words]:
         """Each way in which these words were written in a row, whatever the case or punctuation."""
-        found: list[Context] = [(t,) for s in self.speakers for t in s.spellings(words[0])]
+        found: list[Words] = [(t,) for s in self.speakers for t in s.spellings(words[0])]
         for key in map(fold, words[1:]):
             found = [
                 (*start, word)
@@ -69,14 +69,14 @@ class Voice:
             ]
         return found
 
-    def _choices(self, speaker: int, context: Context, backward: bool) -> list[Step]:
+    def _choices(self, speaker: int, context: Words, backward: bool) -> list[Step]:
         if backward:
             uses = self._uses(speaker, context[:-3:-1])
             fitting = uses if len(context) < 3 else [use for use in uses if use[1] == context[0]]
             return [Step(use[0], use[-1], speaker) for use in fitting]
         return [Step(use[-2], use[-1], speaker) for use in self._uses(speaker, context)]
 
-    def _uses(self, speaker: int, words: Context) -> list[list[str]]:
+    def _uses(self, speaker: int, words: Words) -> list[list[str]]:
         """For each use: the words before these, nearest first, then the next and the source."""
         lines = self.speakers[speaker].uses(*words)
         return [

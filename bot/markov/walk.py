@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from bot.markov.novelty import MIN_WORDS, longest_run
-from bot.markov.voice import Context, Step, Voice
+from bot.markov.voice import Words, Step, Voice
 from storage.counts import EDGE, read_opener
 
 MAX_WORDS = 300
@@ -105,7 +105,7 @@ class Walker:
             path.speakers.append(step.speaker)
         return False
 
-    def _turn(self, context: Context, step: Step, gait: Gait, backward: bool) -> Step:
+    def _turn(self, context: Words, step: Step, gait: Gait, backward: bool) -> Step:
         """Another step than this one, at the highest order that has one."""
         random = self._random.random
         chance = random()
