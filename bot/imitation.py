@@ -12,7 +12,7 @@ from bot.audience import Audience
 from bot.cast import MIN_MESSAGES, Speaker, Who, bounded, cast
 from bot.errors import Refusal
 from bot.markov.compose import Wish, candidates, digest
-from bot.markov.voice import Words, Voice
+from bot.markov.voice import Voice, Words
 from bot.text.clean import clean
 from bot.text.phrases import has_any
 from bot.text.units import join

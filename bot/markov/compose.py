@@ -9,7 +9,7 @@ from zlib import crc32
 
 from bot.markov.fluency import roughness
 from bot.markov.novelty import MIN_WORDS, has_loop, is_new
-from bot.markov.voice import Words, Voice
+from bot.markov.voice import Voice, Words
 from bot.markov.walk import MAX_WORDS, Gait, Length, Path, Walker
 from bot.text.balance import balance
 from bot.text.units import join

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from bot.markov.novelty import MIN_WORDS, longest_run
-from bot.markov.voice import Words, Step, Voice
+from bot.markov.voice import Step, Voice, Words
 from storage.counts import EDGE, read_opener
 
 MAX_WORDS = 300
