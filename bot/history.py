@@ -5,6 +5,7 @@ import logging
 from bisect import bisect_left
 from collections import defaultdict
 from contextlib import suppress
+from copy import copy
 from functools import partial
 
 from bot import clock, forgetting
@@ -61,10 +62,13 @@ async def catch_up(site: Site, recheck_all: bool = False) -> None:
 async def recheck(site: Site, channel: str, since: int) -> None:
     """Catch up on one channel. One that is under way goes on, or it might never finish."""
     first, second, _ = _job_names(channel)
-    jobs = await site.workspace.jobs.some([first, second])
-    name = second if first in jobs and jobs[first].cursor else first
-    since = min(since, jobs[name].since) if name in jobs else since
-    await site.workspace.jobs.put({name: Job(channel, since, clock.now(), ordered=False)})
+    while True:
+        jobs = await site.workspace.jobs.some([first, second])
+        name = second if first in jobs and jobs[first].cursor else first
+        since = min(since, jobs[name].since) if name in jobs else since
+        job = Job(channel, since, clock.now(), ordered=False)
+        if await site.workspace.jobs.swap(name, jobs.get(name), job):
+            break
     _start(site, channel)
 
 
@@ -95,6 +99,7 @@ async def _work(site: Site, channel: str) -> None:
 class _Reader:
     def __init__(self, site: Site, name: str, job: Job) -> None:
         self._site, self._workspace, self._name, self._job = site, site.workspace, name, job
+        self._stored = copy(job)
         self._shown = clock.now()
         self._edits: dict[str, tuple[int, str]] = {}  # the second and text of each edit held
         self._authors: dict[str, str] = {}  # of what was learned, each with the channel
@@ -120,12 +125,10 @@ class _Reader:
             self._workspace.id, job.channel, job.since, held.keys() - {""}, job.cursor
         )
         async for stretch in history:
-            if not await self._is_current():
-                return await self._show("and was stopped")
             await self._take(stretch, held.get(stretch.thread, []))
             job.cursor = stretch.cursor
-            if await self._is_current():
-                await self._workspace.jobs.put({self._name: job})
+            if not await self._save():
+                return await self._show("and was stopped")
             if clock.now() - self._shown > PROGRESS_EVERY:
                 await self._show("so far")
         await self._record_reading()
@@ -193,10 +196,11 @@ class _Reader:
         present = await self._site.platform.members(workspace.id, {m.author for m in messages})
         return {message.id: message for message in messages if message.author in present}
 
-    async def _is_current(self) -> bool:
-        """False once `train off` or a reset has ended the job, or a newer one has replaced it."""
-        stored = await self._workspace.jobs.get(self._name)
-        return stored is not None and stored.started == self._job.started
+    async def _save(self) -> bool:
+        """False once `train off` or a reset has ended the job, or another has taken its place."""
+        saved = await self._workspace.jobs.swap(self._name, self._stored, self._job)
+        self._stored = copy(self._job)
+        return saved
 
     async def _record_reading(self) -> None:
         job = self._job
@@ -208,8 +212,7 @@ class _Reader:
         await self._workspace.readings.put({job.channel: reading})
 
     async def _finish(self) -> None:
-        if await self._is_current():
-            await self._workspace.jobs.remove(self._name)
+        await self._workspace.jobs.swap(self._name, self._stored, None)
 
     async def _show(self, state: str) -> None:
         self._shown = clock.now()

@@ -40,6 +40,11 @@ class Table(Generic[T]):
         """Put a value unless the field has one. Of many callers, one is told True."""
         return bool(await self._redis.call("HSETNX", self._key, field, msgspec.json.encode(value)))
 
+    async def swap(self, field: str, old: T | None, new: T | None) -> bool:
+        """Change a value unless someone else has. None stands for no value."""
+        was, now = ("" if v is None else msgspec.json.encode(v).decode() for v in (old, new))
+        return bool(await self._redis.script("swap", self._key, field=field, old=was, new=now))
+
     async def increase(self: "Table[int]", field: str) -> None:
         await self._redis.call("HINCRBY", self._key, field, 1)
 

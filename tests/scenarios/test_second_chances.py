@@ -1,14 +1,16 @@
 """Roundabout ways in which something that was kept out, or erased, could still get in."""
 
 import asyncio
+from unittest.mock import Mock
 
 import pytest
 
-from bot import clock
+from bot import clock, history
 from bot.app import Bot
 from bot.commands.table import ACTIONS
 from bot.errors import Refusal
 from bot.platform import Member, Place, Request
+from bot.site import Site
 from storage import backup
 from storage.errors import StoreAway
 from tests.scenarios.chat import KITCHEN, sentences, uses
@@ -118,3 +120,10 @@ async def test_a_removal_while_the_bot_was_down_erases_at_the_next_start(lively)
 async def test_every_other_button_is_for_admins(bot, action):
     request = Request(None, Place("W", "C"), Member("U", "Ann"))
     assert "Only an admin" in (await bot.press(request, action)).text
+
+
+async def test_a_narrow_catch_up_does_not_take_the_place_of_a_wide_one(chat):
+    site = Site(chat.workspace, None, Mock(), None)
+    await chat.stop()
+    await asyncio.gather(*(history.recheck(site, chat.general, since) for since in (5, 900, 800)))
+    assert [job.since for job in (await chat.workspace.jobs.all()).values()] == [5]
