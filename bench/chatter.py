@@ -48,8 +48,8 @@ class Chatter:
 
     async def _overtake(self, message):
         """A dated message has no event, so its edit or delete can be sent first."""
-        await asyncio.sleep(0.002)  # a millisecond of its own keeps its id unique
-        self._ids.append(id_ := await self._rig.say(message, at=clock.now()))
+        await asyncio.sleep(0.003)  # a past millisecond of its own keeps its id unique
+        self._ids.append(id_ := await self._rig.say(message, at=clock.now() - 1))
         await self._random.choice((self._edit, self._delete))(id_)
         await self._fake.redeliver(id_)
         self.done["overtakings"] += 1

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -17,6 +18,7 @@ RESPONSES = {
     AUTOCOMPLETE: {SUGGEST},
 }
 DEADLINE = 3
+TOKEN_LIFE = 15 * 60
 PLACEHOLDER = "…"  # a reader would not take this for the answer
 
 
@@ -27,6 +29,7 @@ class Interaction:
     member: str
     original: str | None  # the id of the message that `@original` stands for
     answer: asyncio.Future = field(default_factory=asyncio.Future)
+    born: float = field(default_factory=time.monotonic)
     response: int | None = None
     ephemeral: bool = False
     thinking: bool = False
@@ -138,6 +141,9 @@ class Interactions:
         if interaction.response is None:
             self.posts.violations.append("a webhook call before the first response")
             raise ApiError(404, 10015, "Unknown Webhook")
+        if time.monotonic() - interaction.born > TOKEN_LIFE:
+            self.posts.violations.append("a webhook call after the token's 15 minutes")
+            raise ApiError(401, 50027, "Invalid Webhook Token")
         return interaction
 
     def _create(self, interaction, body, file, ephemeral):
