@@ -4,7 +4,6 @@ import re
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
-from bot.app import Bot
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
 
@@ -14,6 +13,7 @@ from adapters.slack.platform import Slack
 from adapters.slack.requests import Requests
 from adapters.slack.tasks import Tasks, report
 from adapters.slack.web import Json, library_log
+from bot.app import Bot
 
 _ANY = re.compile(".*")
 
