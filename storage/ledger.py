@@ -123,9 +123,7 @@ class Ledger:
 
     async def bury_place(self, id_: str) -> None:
         """Keep out every message of a thread or a channel."""
-        await self._redis.script(
-            "unlearn", self._prefix, bury=True, removals=[_cut(Removal(f"place:{id_}"), "")]
-        )
+        await self.unlearn([Removal(f"place:{id_}")])
 
     async def entries(self, page: Page) -> list[Entry]:
         held = await self._redis.call("HGETALL", f"{self._prefix}ledger:{page.id}")

@@ -114,11 +114,9 @@ def _worth_saying(path: Path, voice: Voice, wish: Wish, stage: Stage) -> str | N
         return None
     # A dash or an emoji is a word only for a voice that has little else.
     length = len(fold(" ".join(path.words)).split()) if stage.fresh else len(path.words)
-    return (
-        line
-        if length >= MIN_WORDS and (wish.allow_copies or is_new(path.words, length, voice))
-        else None
-    )
+    if length < MIN_WORDS:
+        return None
+    return line if wish.allow_copies or is_new(path.words, length, voice) else None
 
 
 def _trails_off(word: str) -> bool:
