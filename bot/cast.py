@@ -18,6 +18,7 @@ MIN_MESSAGES = 10
 WHOLE_SIZE, WHOLE_PAGES = 1_400_000, 600
 SAMPLE_SIZE, SAMPLE_PAGES = 500_000, 48
 CROWD_CHANNELS, CROWD_PAGES_A_CHANNEL = 24, 40
+EVERY_PAGE = 10**9
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Who:
 
     members: tuple[str, ...] = ()
     voices: tuple[str, ...] = ()
+    repeatable: bool = False  # no seed reaches Redis's own sampling, so this goes without it
 
     @classmethod
     def of(cls, *members: str, voice: str = "") -> "Who":
@@ -59,7 +61,7 @@ class Speaker:
 
 async def cast(audience: Audience, who: Who, random: Random) -> list[Speaker]:
     if not who.members and not who.voices:
-        pages = await crowd_pages(audience, random)
+        pages = await crowd_pages(audience, random, who.repeatable)
         return [Speaker("the crowd", pages, blindness=audience.blindness)]
     members = [member(audience, id_) for id_ in who.members]
     voices = [named_voice(audience.workspace, name) for name in who.voices]
@@ -106,13 +108,14 @@ async def named_voice(workspace: Workspace, name: str) -> Speaker:
     raise Refusal(f"No voice has that name. For a member, pick them with @.{others}")
 
 
-async def crowd_pages(audience: Audience, random: Random) -> list[Page]:
-    """A sample whose cost does not depend on how many members and channels there are."""
+async def crowd_pages(audience: Audience, random: Random, repeatable: bool = False) -> list[Page]:
+    """A sample whose cost does not depend on the workspace's size, unless it must repeat."""
     chains = audience.workspace.chains
     channels = sorted(await chains.channels() & audience.heard)
     random.shuffle(channels)
     channels.sort(key=lambda channel: channel != audience.channel)
-    found = await chains.sample(channels[:CROWD_CHANNELS], CROWD_PAGES_A_CHANNEL)
+    each = EVERY_PAGE if repeatable else CROWD_PAGES_A_CHANNEL
+    found = await chains.sample(channels[:CROWD_CHANNELS], each)
     pages = _weighted(sorted(found, key=lambda page: page.id), random)[: 2 * SAMPLE_PAGES]
     named = {page.author for page in pages if page.channel == NAMED}
     allowed = named | set(await audience.speakers({page.author for page in pages} - named))

@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from contextlib import nullcontext
+from dataclasses import replace
 from random import Random
 from typing import Annotated
 
@@ -55,9 +56,8 @@ def say(
 
     async def work(space: Workspace) -> None:
         audience = await Terminal(space).audience()
-        imitation = await Imitation.of(
-            audience, await find_who(space, who or []), wish, Random(seed)
-        )
+        whom = replace(await find_who(space, who or []), repeatable=seed is not None)
+        imitation = await Imitation.of(audience, whom, wish, Random(seed))
         # A seeded run must not depend on what was said before it.
         async with imitation if seed is None else nullcontext():
             for _ in range(count):

@@ -163,3 +163,11 @@ def test_a_wrong_redis_url_does_not_show_its_password(tmp_path):
     error = run(tmp_path, {"REDIS_URL": "redis://:swordfish/x@127.0.0.1:1"}, "voices", exits=1)
     assert "percent-encoded" in error
     assert "swordfish" not in error
+
+
+def test_a_seed_repeats_the_crowd_of_many_voices(imitate):
+    rows = ({"author": f"m{n}", "text": text} for n, text in enumerate(PIRATE + GRANDMA))
+    imitate("import", "-", typed="\n".join(map(json.dumps, rows)))
+    assert imitate("say", "--seed", "1", "--count", "5") == imitate(
+        "say", "--seed", "1", "--count", "5"
+    )
