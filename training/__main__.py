@@ -12,14 +12,16 @@ from training import corpora, judge, labels, pretraining, vocabulary
 from training.encoder import Encoder
 from training.export import encoder_arrays
 
+LABELS = Path(__file__).with_name("labels.tsv")
+
 
 def train_encoder(rows: dict[str, list[corpora.Row]], seed: int) -> dict[str, np.ndarray]:
     sentences = [found for corpus in rows.values() for found in pretraining.sentences_of(corpus)]
-    words = vocabulary.build(pretraining.count_words(sentences))
-    encoder = Encoder(words.meanings)
+    words = vocabulary.build(vocabulary.count_words(sentences))
+    encoder = Encoder(words)
     examples = pretraining.Examples(sentences, words.words)
     pretraining.pretrain(pretraining.Objective(encoder), examples, np.random.default_rng(seed))
-    return encoder_arrays(encoder, words)
+    return encoder_arrays(encoder)
 
 
 def main() -> None:
@@ -36,10 +38,10 @@ def main() -> None:
 
     rows = corpora.read(options.folder)
     arrays = dict(np.load(WEIGHTS)) if options.keep_encoder else train_encoder(rows, options.seed)
-    examples = labels.read(rows)
+    examples = labels.read(LABELS, rows)
     logging.info("Fitting the last layers to %d labels.", len(examples))
     features = labels.features_of(examples, Critic(arrays))
-    arrays |= judge.fit(features, np.array([example.label for example in examples]))
+    arrays |= judge.fit(features, np.array([int(example.label) for example in examples]))
     np.savez_compressed(WEIGHTS, **arrays)
 
 

@@ -23,6 +23,17 @@ def read(folder: Path) -> dict[str, list[Row]]:
     }
 
 
+def read_invented(path: Path) -> list[Row]:
+    """Voices written for this project: a name in square brackets, and then a message a line."""
+    rows, name = [], ""
+    for line in path.read_text("utf-8").splitlines():
+        if line.startswith("["):
+            name = line.strip("[]")
+        elif name:
+            rows.append(Row(name, line))
+    return rows
+
+
 def is_held_out(author: str) -> bool:
     """A third of the authors are never trained or tuned on, and are left for the benchmarks."""
     return crc32(author.encode()) % 3 == 0

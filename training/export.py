@@ -5,16 +5,14 @@ import torch
 
 from bot.markov.features import TOPIC_SCALE
 from training.encoder import HALF, STATE, Encoder
-from training.vocabulary import Vocabulary
+from training.words import half_floats, whole_bytes
 
 TOPIC = 40
 
 
 @torch.no_grad()
-def encoder_arrays(encoder: Encoder, vocabulary: Vocabulary) -> dict[str, np.ndarray]:
-    words = encoder.words(torch.arange(len(vocabulary.words)))
-    scales = words.abs().amax(1) / 127
-    floats = {"marks": encoder.marks.weight, "word_scales": scales}
+def encoder_arrays(encoder: Encoder) -> dict[str, np.ndarray]:
+    floats = {}
     for way, reader, layers in zip(
         ("forward", "backward"), encoder.readers, encoder.halves, strict=True
     ):
@@ -28,18 +26,10 @@ def encoder_arrays(encoder: Encoder, vocabulary: Vocabulary) -> dict[str, np.nda
             f"{way}_output": layers[2].weight.T * scale,
             f"{way}_output_bias": layers[2].bias * scale,
         }
-    topics = torch.nn.functional.normalize(vocabulary.meanings[:, :TOPIC])
-    return {name: array.half().contiguous().numpy() for name, array in floats.items()} | {
-        "words": np.frombuffer("\n".join(vocabulary.words).encode(), np.uint8),
-        "word_vectors": _bytes(words / scales[:, None]),
-        "topics": _bytes(topics * TOPIC_SCALE),
-    }
+    topics = torch.nn.functional.normalize(encoder.words.meanings[:, :TOPIC]) * TOPIC_SCALE
+    return encoder.words.arrays() | half_floats(floats) | {"topics": whole_bytes(topics)}
 
 
 def _gates(weights: torch.Tensor) -> torch.Tensor:
     write, keep, news, show = weights.split(STATE)
     return torch.cat([write / 2, keep / 2, show / 2, news])
-
-
-def _bytes(vectors: torch.Tensor) -> np.ndarray:
-    return vectors.round().to(torch.int8).numpy()

@@ -1,8 +1,8 @@
-"""Splices of the public corpora that a model has labelled: 0 is broken, 1 sound and 2 amusing.
+"""Splices of the corpora that a model has labelled.
 
-labels.tsv holds no text. A row gives the corpus, then for each of the two sentences its row in that
-corpus and the places in the cleaned message where it starts, turns and ends, then a digest of the
-line and the label.
+A file of labels holds no text. A row gives the corpus, then for each of the two sentences its row
+in that corpus and the places in the cleaned message where it starts, turns and ends, then a digest
+of the line and the label. A whole sentence is a splice with itself.
 """
 
 import csv
@@ -20,7 +20,6 @@ from bot.markov.voice import Sentence
 from bot.text.clean import clean
 from training.corpora import Row
 
-LABELS = Path(__file__).with_name("labels.tsv")
 _BATCH = 200
 
 
@@ -29,21 +28,25 @@ class Example(NamedTuple):
     leaves: int
     second: list[str]
     joins: int
-    label: int
+    label: str
+
+    @property
+    def words(self) -> list[str]:
+        return self.first[: self.leaves] + self.second[self.joins :]
 
 
-def read(corpora: Mapping[str, Sequence[Row]]) -> list[Example]:
+def read(path: Path, corpora: Mapping[str, Sequence[Row]]) -> list[Example]:
     """A label is dropped if a change to the cleaning has changed its line."""
     examples = []
-    with LABELS.open(newline="") as file:
-        for corpus, *numbers in csv.reader(file, delimiter="\t"):
-            *places, line_digest, label = map(int, numbers)
+    with path.open(newline="") as file:
+        for corpus, *numbers, label in csv.reader(file, delimiter="\t"):
+            *places, line_digest = map(int, numbers)
             rows = corpora[corpus]
             first, leaves = _sentence(rows, *places[:4])
             second, joins = _sentence(rows, *places[4:])
-            same_line = digest(" ".join(first[:leaves] + second[joins:])) == line_digest
-            if same_line and leaves < len(first):
-                examples.append(Example(first, leaves, second, joins, label))
+            example = Example(first, leaves, second, joins, label)
+            if digest(" ".join(example.words)) == line_digest and leaves < len(first):
+                examples.append(example)
     return examples
 
 

@@ -1,23 +1,22 @@
 """Teaches the encoder, without labels, to tell a sentence's own ending from another's."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import chain
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, softplus
 
-from bot.markov.spelling import LOWER_CASE, NO_TRAILING, spell
+from bot.markov.spelling import LOWER_CASE, NO_TRAILING
 from bot.text.clean import clean
 from bot.text.sentences import split_sentences
 from training.corpora import Row, is_held_out
 from training.encoder import HALF, Encoder
+from training.optimizer import Optimizer
+from training.words import spellings
 
-EPOCHS, BATCH, RATE = 16, 512, 0.004
+EPOCHS, BATCH, DECAY = 16, 512, 0.02
 LONGEST = 32
 RIVALS = 16  # Each use of a word is set against up to this many others.
 NEIGHBOURS = 256  # The encoder also guesses the next word, if it is among this many commonest.
@@ -37,23 +36,9 @@ def sentences_of(rows: Sequence[Row]) -> list[list[str]]:
     return [words for words in map(str.split, found) if 3 <= len(words) <= LONGEST]
 
 
-def count_words(sentences: Sequence[list[str]]) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for token, count in Counter(chain.from_iterable(sentences)).items():
-        counts[spell(token).word] += count
-    return counts
-
-
 class Examples:
     def __init__(self, sentences: Sequence[list[str]], words: list[str]) -> None:
-        ids = {word: number for number, word in enumerate(words)}
-
-        @cache
-        def row(token: str) -> tuple[int, ...]:
-            word, *marks = spell(token)
-            return ids.get(word, 0), *marks
-
-        self.tokens = np.array([row(token) for s in sentences for token in s], np.int32)
+        self.tokens = spellings(sentences, words)
         self.lengths = np.array([len(sentence) for sentence in sentences])
         self.starts = np.cumsum([0, *self.lengths])
 
@@ -113,24 +98,14 @@ def _matching(
 
 
 def pretrain(objective: Objective, examples: Examples, random: np.random.Generator) -> None:
-    named = dict(objective.named_parameters())
-    inner = [n for n in named if named[n].ndim == 2 and ("readers" in n or "halves" in n)]
-    optimizers = [
-        torch.optim.Muon([named[n] for n in inner], RATE, 0.02, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW([named[n] for n in named if n not in inner], RATE, fused=True),
-    ]
-    steps, step = EPOCHS * (len(examples.lengths) // BATCH), 0
+    steps = EPOCHS * (len(examples.lengths) // BATCH)
+    optimizer = Optimizer(objective, ("readers", "halves"), steps, DECAY)
     for _ in range(EPOCHS):
         losses = []
         for tokens, lengths in examples.batches(random):
-            step += 1
             with torch.autocast("cpu"):
                 matching, guessing = objective(tokens, lengths, random)
-            (matching + 0.15 * guessing).backward()
-            for optimizer in optimizers:
-                optimizer.param_groups[0]["lr"] = RATE * min(step / 100, 1 - step / steps)
-                optimizer.step()
-                optimizer.zero_grad()
+            optimizer.lower(matching + 0.15 * guessing)
             losses.append((matching.item(), guessing.item()))
-            if step % 200 == 0:
-                log.info("Step %d of %d: %s", step, steps, np.mean(losses[-200:], 0))
+            if optimizer.step % 200 == 0:
+                log.info("Step %d of %d: %s", optimizer.step, steps, np.mean(losses[-200:], 0))

@@ -1,12 +1,16 @@
-"""The critic's words, and what a pretrained model knows of each."""
+"""A network's words, and what a pretrained model knows of each."""
 
 from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from tokenizers import Tokenizer
+
+from bot.markov.spelling import spell
 
 TEACHER = "google-bert/bert-base-uncased"
 CHAT_WORDS = 14_000
@@ -16,6 +20,13 @@ MEANING = 192
 class Vocabulary(NamedTuple):
     words: list[str]  # The commonest come first, after the empty word, which stands for the rest.
     meanings: torch.Tensor
+
+
+def count_words(sentences: Iterable[list[str]]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for token, count in Counter(chain.from_iterable(sentences)).items():
+        counts[spell(token).word] += count
+    return counts
 
 
 def build(counts: Counter[str]) -> Vocabulary:
@@ -29,7 +40,12 @@ def build(counts: Counter[str]) -> Vocabulary:
     words = list(dict.fromkeys(["", *common, *known]))
     pieces = tokenizer.encode_batch(words, add_special_tokens=False)
     meanings = torch.stack([table[piece.ids or [0]].mean(0) for piece in pieces])
+    return Vocabulary(words, principal_parts(meanings))
+
+
+def principal_parts(meanings: torch.Tensor) -> torch.Tensor:
+    """Shorter vectors that keep most of what tells words apart. The empty word's is zero."""
     meanings = torch.nn.functional.normalize(meanings - meanings.mean(0))
     meanings = meanings @ torch.linalg.eigh(meanings.T @ meanings).eigenvectors.flip(1)[:, :MEANING]
     meanings[0] = 0
-    return Vocabulary(words, meanings / meanings.std())
+    return meanings / meanings.std()

@@ -136,7 +136,7 @@ class Composer:
 
     def _telling_words(self) -> list[str]:
         """The words of the message being answered that say most about its topic: the rarest."""
-        rank_of = load_critic().encoder.rank
+        rank_of = load_critic().encoder.words.rank
         rarity = {word: rank_of(word) or 1000 * len(word) for word in bare_words(self._answered)}
         telling = [word for word in rarity if rarity[word] > _SMALL_TALK and not word.isdigit()]
         return sorted(telling, key=rarity.__getitem__, reverse=True)[:_TOPIC_CANDIDATES]

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.encoder import Encoder, Floats
+from bot.markov.encoder import Encoder
 from bot.markov.features import Features, describe
 from bot.markov.splices import Splices, Tokens
+from bot.markov.words import Floats
 
 WEIGHTS = Path(__file__).with_name("critic.npz")
 
@@ -31,7 +32,7 @@ class Critic:
 
     def can_read(self, words: Sequence[str]) -> bool:
         """Whether some text is in English, the one language that the critic knows."""
-        common = sum(0 < self.encoder.rank(word) <= _COMMON_WORDS for word in words)
+        common = sum(0 < self.encoder.words.rank(word) <= _COMMON_WORDS for word in words)
         return common >= _ENGLISH_SHARE * len(words)
 
     def features(self, tokens: Tokens, splices: Splices) -> Features:

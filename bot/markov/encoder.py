@@ -1,52 +1,35 @@
 """Reads sentences both ways with the critic's network, which training/encoder.py trains."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.spelling import spell
-
-Floats = NDArray[np.float32]
-Ints = NDArray[np.intp]
-
-_REMEMBERED_TOKENS = 20_000
+from bot.markov.words import Floats, Ints, Words
 
 
 class Encoding(NamedTuple):
     """Each array has a row for each token of each sentence in turn."""
 
-    spellings: Ints  # The columns are those of `Spelling`, with a number for the word.
+    spellings: Ints
     heads: Floats  # This stands for the sentence up to and including the token.
     tails: Floats  # This stands for the sentence from the token on.
 
 
 class Encoder:
     def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
-        words = weights["words"].tobytes().decode().split("\n")
-        self._numbers = {word: number for number, word in enumerate(words)}
-        self._words = weights["word_vectors"]
+        self.words = Words(weights)
         self._weights: dict[str, Floats] = {
             name: array.astype(np.float32)
             for name, array in weights.items()
-            if name.startswith(("marks", "forward", "backward", "word_scales"))
+            if name.startswith(("forward", "backward"))
         }
-        self._spell = lru_cache(_REMEMBERED_TOKENS)(self._spelling)
-
-    def rank(self, token: str) -> int:
-        """A word's place among the commonest words of chat, or 0 if it is not known."""
-        return self._spell(token)[0]
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> Encoding:
-        spelled = chain.from_iterable(map(self._spell, chain.from_iterable(sentences)))
-        spellings = np.fromiter(spelled, np.intp).reshape(-1, 5)
-        # A word's vector is stored as bytes, in units of its own scale.
-        inputs = self._words[spellings[:, 0]] * self._weights["word_scales"][spellings[:, :1]]
-        for marks in spellings.T[1:]:
-            inputs += self._weights["marks"][marks]
+        spellings = self.words.spellings(chain.from_iterable(sentences))
+        inputs = self.words.vectors(spellings)
         lengths = np.array([len(sentence) for sentence in sentences])
         ends = lengths.cumsum()
         # With the longest sentences first, those still being read are always the first rows.
@@ -59,10 +42,6 @@ class Encoder:
             self._read("forward", inputs, (ends - lengths)[order][sentence] + step, sizes),
             self._read("backward", inputs, ends[order][sentence] - 1 - step, sizes),
         )
-
-    def _spelling(self, token: str) -> tuple[int, ...]:
-        word, *marks = spell(token)
-        return self._numbers.get(word, 0), *marks
 
     def _read(self, way: str, inputs: Floats, places: Ints, sizes: list[int]) -> Floats:
         """An LSTM, then two layers. `sizes` has the number of sentences read at each step."""

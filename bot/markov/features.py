@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.encoder import Encoding, Floats, Ints
+from bot.markov.encoder import Encoding
 from bot.markov.spelling import NO_LEADING, QUESTION, SYMBOLS
 from bot.markov.splices import Splices, Tokens
+from bot.markov.words import Floats, Ints
 
 TOPIC_SCALE = 96  # A topic is a unit vector that is stored as bytes, multiplied by this.
 

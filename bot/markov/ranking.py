@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from bot.markov.critic import Verdicts, load_critic
 from bot.markov.draft import digest
-from bot.markov.encoder import Floats, Ints
 from bot.markov.splices import Splices, Tokens
 from bot.markov.voice import find_phrase
+from bot.markov.words import Floats, Ints
 
 # A splice is never said unless the critic gives it this chance of being sound.
 SOUND_ENOUGH, SURELY_SOUND = 0.5, 0.8

@@ -1,4 +1,4 @@
-"""What the critic sees of a token: its bare word, its ending, its case and its punctuation."""
+"""What a network sees of a token: its bare word, its ending, its case and its punctuation."""
 
 import re
 from typing import NamedTuple

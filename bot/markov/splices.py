@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.encoder import Ints
 from bot.markov.novelty import MIN_WORDS, longest_run
 from bot.markov.voice import Sentence
+from bot.markov.words import Ints
 
 LONGEST_MATCH = 3
 MAX_WORDS = 64
