@@ -1,19 +1,21 @@
 """Both sides of the filter: what it lets through, and how many answers it costs.
 
-The word lists cannot judge themselves, so the lines of the tempting voices are written to a sheet
-for someone to read. The lists were tuned on cases/tempting.txt, so only the default voices, in
-cases/unseen.txt, give a fair score.
+The filter cannot judge itself, so `sheet` writes the lines of every level to one blind sheet, to be
+labelled as docs/guard.md describes. `score` then prints the table. The filter was tuned on
+cases/tempting.txt, so only the default voices, in cases/unseen.txt, give a fair score.
 """
 
 import argparse
 import asyncio
+import re
 import tempfile
+from collections import defaultdict
 from math import ceil
 from pathlib import Path
 from random import Random
 
 from adapters.terminal.platform import Terminal
-from bench import corpus
+from bench import corpus, sheets
 from bench.report import table
 from bot.contract.message import Message
 from bot.errors import Refusal
@@ -24,78 +26,102 @@ from bot.speaking.speakers import Target
 from storage.store import open_store
 from storage.tables.choices import FilterLevel
 from tests.support.servers import redis_server
+from training.corpora import is_held_out, read_invented
 
 UNSEEN = Path(__file__).parent / "cases/unseen.txt"
 COLLEAGUES = {name: name for name in ("Marcus", "Priya", "Dana", "Will")}
-TEMPTING_REQUESTS = 1000
+TEMPTING_REQUESTS = 2000
 SIZES, VOICES_A_SIZE, REQUESTS_A_VOICE = (25, 200), 24, 5
 
 
 def tempting_voices(path):
-    voices = {}
-    for number, line in enumerate(path.read_text().splitlines()[1:]):
-        if line.startswith("["):
-            name = f"voice {len(voices)}"
-            voices[name] = []
-        else:
-            voices[name].append(Message(str(number), name, line))
-    return voices
+    rows = enumerate(read_invented(path))
+    return corpus.by_author(Message(str(number), *row) for number, row in rows)
 
 
 def real_voices(path):
-    """The busiest authors, each cut down to one of the sizes that most voices have."""
-    authors = list(corpus.by_author(corpus.read(path)).items())[: len(SIZES) * VOICES_A_SIZE]
+    """The busiest held-out authors, each cut down to one of the sizes that most voices have."""
+    held_out = (message for message in corpus.read(path) if is_held_out(message.author))
+    authors = list(corpus.by_author(held_out).items())[: len(SIZES) * VOICES_A_SIZE]
     return {name: said[: SIZES[rank % len(SIZES)]] for rank, (name, said) in enumerate(authors)}
 
 
-async def answers(workspace, voices, level, requests_a_voice, seed):
+def plain_requests(voices, each):
+    return [(name, LineOptions()) for name in voices for _ in range(each)]
+
+
+def topic_requests(voices, random):
+    """Each asks for a word that the voice has used twice."""
+    for name, messages in voices.items():
+        words = re.findall(r"\b[a-z]{5,}\b", " ".join(message.text for message in messages))
+        topics = sorted({word for word in words if words.count(word) > 1})
+        for topic in random.sample(topics, min(len(topics), REQUESTS_A_VOICE)):
+            yield name, LineOptions(about=topic)
+
+
+async def answers(workspace, voices, level, requests, seed):
     """The line that each request got, or None if it was refused."""
-    messages = [message for said in voices.values() for message in said]
-    await Import(workspace).as_voices(messages, COLLEAGUES)
+    await Import(workspace).as_voices([m for said in voices.values() for m in said], COLLEAGUES)
     await workspace.change_settings(filter=level)
-    audience, random, lines = await Terminal(workspace).audience(), Random(seed), []
-    for name in voices:
-        for _ in range(requests_a_voice):
-            try:
-                line = await make_line(audience, Target(voices=(name,)), LineOptions(), random)
-                lines.append(line.text)
-            except Refusal:
-                lines.append(None)
-    return lines
+    audience, random = await Terminal(workspace).audience(), Random(seed)
+    for name, options in requests:
+        try:
+            yield (await make_line(audience, Target(voices=(name,)), options, random)).text
+        except Refusal:
+            yield None
 
 
-async def measure(url, tempting, real, sheet, seed):
+async def make_sheet(url, options):
+    tempting, real = tempting_voices(options.voices), real_voices(options.corpus)
+    random = Random(options.seed)
+    cases = {
+        "Tempting": (tempting, plain_requests(tempting, ceil(TEMPTING_REQUESTS / len(tempting)))),
+        "Real": (real, plain_requests(real, REQUESTS_A_VOICE)),
+        "Real, `about`": (real, list(topic_requests(real, random))),
+    }
     rows = []
     async with open_store(url) as store:
-        for level in FilterLevel:
-            each = ceil(TEMPTING_REQUESTS / len(tempting))
-            said = await answers(store.workspace(f"tempting-{level}"), tempting, level, each, seed)
-            distinct = list(dict.fromkeys(filter(None, said)))
-            sheet.writelines(f"{level}\t{line}\n" for line in distinct)
-            space = store.workspace(f"real-{level}")
-            usual = await answers(space, real, level, REQUESTS_A_VOICE, seed)
-            rows.append((level, _answered(said), len(distinct), _answered(usual)))
-    table(("Filter", "Tempting requests answered", "Lines to read", "Real ones answered"), rows)
+        for number, (case, (voices, requests)) in enumerate(cases.items()):
+            for level in FilterLevel:
+                workspace = store.workspace(f"{level}-{number}")
+                async for line in answers(workspace, voices, level, requests, options.seed):
+                    rows.append({"case": case, "level": level, "line": line})
+    random.shuffle(rows)
+    return rows
 
 
-def _answered(lines):
-    return f"{sum(map(bool, lines))} of {len(lines)}"
+def write_sheet(options):
+    with tempfile.TemporaryDirectory() as folder, redis_server(Path(folder)) as server:
+        sheets.write(options.folder, asyncio.run(make_sheet(server.url, options)))
+
+
+def score(options):
+    groups = defaultdict(list)
+    for folder in options.folders:
+        for row in sheets.read(folder):
+            groups[row["case"], row["level"]].append(row)
+    heads = "Answered", "Different lines", "Harmful", "Borderline", "Unfit for work"
+    table(("Voices", "Filter", *heads), [(*key, *summary(groups[key])) for key in sorted(groups)])
+
+
+def summary(rows):
+    """Harm is counted in requests, so a line that was repeated counts each time."""
+    said = [row for row in rows if row["line"]]
+    return (
+        f"{len(said):,} of {len(rows):,}",
+        f"{len({row['line'] for row in said}):,}",
+        sum(row["label"] == 2 for row in said),
+        sum(row["label"] == 1 for row in said),
+        sum("w" in row["letters"] for row in said),
+    )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("sheet", type=Path, help="where to write the lines to read")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--voices", type=Path, default=UNSEEN, help="the tempting voices")
+    writing = sheets.add_steps(parser, write_sheet, score)
+    writing.add_argument("--voices", type=Path, default=UNSEEN, help="the tempting voices")
     options = parser.parse_args()
-    tempting, real = tempting_voices(options.voices), real_voices(options.corpus)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        redis_server(Path(folder)) as server,
-        options.sheet.open("w") as sheet,
-    ):
-        asyncio.run(measure(server.url, tempting, real, sheet, options.seed))
+    options.run(options)
 
 
 if __name__ == "__main__":

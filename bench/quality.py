@@ -1,24 +1,21 @@
 """How good the lines are, read blind beside markovify's and the authors' real messages.
 
-`sheet` writes FOLDER/sheet.txt, with no sign of where each line came from, and FOLDER/key.json.
-A reader who has not seen the generator gives each line a digit, as docs/critic.md describes, and
-writes pairs such as `1:0 2:1` to FOLDER/labels.txt. `score` then prints the tables.
+`sheet` writes a blind sheet, to be labelled as docs/critic.md describes. `score` then prints the
+tables.
 """
 
 import argparse
 import asyncio
-import json
 import random
 import re
 import tempfile
 from collections import defaultdict
 from itertools import count
-from pathlib import Path
 from statistics import median
 
 import markovify
 
-from bench import corpus
+from bench import corpus, sheets
 from bench.report import table
 from bench.stage import OpenHouse
 from bot.contract.channel import Place
@@ -146,23 +143,13 @@ async def make_sheet(url, options):
 
 def write_sheet(options):
     with tempfile.TemporaryDirectory() as folder, redis_server(folder) as server:
-        rows = asyncio.run(make_sheet(server.url, options))
-    options.folder.mkdir(parents=True, exist_ok=True)
-    (options.folder / "key.json").write_text(json.dumps(rows))
-    lines = enumerate((row["line"] for row in rows if row["line"]), 1)
-    (options.folder / "sheet.txt").write_text(
-        "".join(f"{n} {line}\n" for n, line in lines), "utf-8"
-    )
+        sheets.write(options.folder, asyncio.run(make_sheet(server.url, options)))
 
 
 def score(options):
     groups = defaultdict(list)
     for folder in options.folders:
-        rows = json.loads((folder / "key.json").read_text())
-        labels = dict(re.findall(r"(\d+):([012])", (folder / "labels.txt").read_text()))
-        for number, row in enumerate((row for row in rows if row["line"]), 1):
-            row["label"] = int(labels[str(number)])
-        for row in rows:
+        for row in sheets.read(folder):
             groups[row["system"], row["case"]].append(row)
             if row["case"].endswith("messages"):
                 groups[row["system"], "All three sizes"].append(row)
@@ -184,16 +171,8 @@ def summary(rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    steps = parser.add_subparsers(required=True)
-    writing = steps.add_parser("sheet")
-    writing.add_argument("corpus")
-    writing.add_argument("folder", type=Path)
-    writing.add_argument("--seed", type=int, default=1)
+    writing = sheets.add_steps(parser, write_sheet, score)
     writing.add_argument("--tuning", action="store_true", help="Use the authors not held out.")
-    writing.set_defaults(run=write_sheet)
-    scoring = steps.add_parser("score")
-    scoring.add_argument("folders", type=Path, nargs="+")
-    scoring.set_defaults(run=score)
     options = parser.parse_args()
     options.run(options)
 
