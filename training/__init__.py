@@ -1,1 +1,1 @@
-"""Trains the critic that ships as bot/markov/critic.npz. See docs/critic.md."""
+"""Trains the networks that ship with the bot. See docs/critic.md and docs/guard.md."""

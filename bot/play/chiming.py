@@ -10,12 +10,12 @@ from bot.contract.message import Message
 from bot.errors import Refusal
 from bot.markov.options import LineOptions
 from bot.play import cards, controls
+from bot.play.distress import is_distressed
 from bot.runtime import clock
 from bot.runtime.admission import Lane
 from bot.speaking.imitation import make_line
 from bot.speaking.speakers import Target
 from bot.text.bot_commands import is_bot_command
-from bot.text.harm import is_distressed
 
 COOL_DOWN = 5 * clock.MINUTE
 LATEST = clock.MINUTE  # after this, the talk has moved on

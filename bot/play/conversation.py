@@ -13,10 +13,10 @@ from bot.errors import Refusal
 from bot.markov.options import LineOptions
 from bot.play import cards
 from bot.play.chiming import Chimes
+from bot.play.distress import is_distressed
 from bot.runtime import clock
 from bot.speaking.imitation import make_line
 from bot.speaking.speakers import Target
-from bot.text.harm import is_distressed
 from storage.errors import StoreError
 
 LATEST = 10 * clock.MINUTE  # Slack's last try at sending an event comes after about six

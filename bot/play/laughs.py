@@ -12,6 +12,7 @@ from bot.errors import Refusal
 from bot.play import cards, records
 from bot.privacy.audience import Audience
 from bot.speaking.filters import LineFilter
+from bot.speaking.screening import screen
 from bot.speaking.speakers import Target
 from bot.wording import shortened
 from storage.scopes import NAMED
@@ -108,9 +109,10 @@ async def _quote(
         return None
     line_filter = await LineFilter.load(audience, Target(record.members, record.voices))
     turns = card.text.split("\n")
-    for turn in turns:
-        # Each turn of a duet starts with its speaker's name, which is no part of the line.
-        if await line_filter.finish(turn.partition(": ")[2] if len(turns) > 1 else turn) is None:
+    # Each turn of a duet starts with its speaker's name, which is no part of the line.
+    lines = [turn.partition(": ")[2] for turn in turns] if len(turns) > 1 else turns
+    for line, is_safe in zip(lines, screen(lines, line_filter.level), strict=True):
+        if not is_safe or await line_filter.finish(line) is None:
             return None
     label = f"{cards.LAUGH} {len(record.laughs)} · {card.heading}"
     return Quote(shortened(card.text, QUOTE_CHARS), label, place, post)

@@ -62,8 +62,8 @@ class LineFilter:
         self._audience, self._names, self._textbook = audience, names, textbook
         self._own = set(speakers) if len(speakers) == 1 else set()
         level = filter_level(audience.settings.filter, audience.platform.account)
-        self._level = FilterLevel.OFF if textbook else level
-        self._harm = harm_finder(*_LISTS[self._level])
+        self.level = FilterLevel.OFF if textbook else level
+        self._harm = harm_finder(*_LISTS[self.level])
         self._blocked = Blocklist(audience.blocked)
         self._mentionable: dict[str, str | None] = {}
 
@@ -116,7 +116,7 @@ class LineFilter:
             raise Refusal("An admin has blocked that here, so no line can have it.")
         if found := self._harm.find(phrase):
             raise Refusal(
-                f"The {self._level} filter keeps {_WORKPLACE[found]} out of my lines. "
+                f"The {self.level} filter keeps {_WORKPLACE[found]} out of my lines. "
                 "Try another word."
             )
         if await self.finish(phrase):
@@ -137,7 +137,7 @@ class LineFilter:
         return named
 
     def _attacks(self, tokens: list[str], named: Collection[int]) -> bool:
-        if self._level is FilterLevel.OFF:
+        if self.level is FilterLevel.OFF:
             return False
         line = " ".join(ANYONE if at in named else token for at, token in enumerate(tokens))
         return bool(self._harm.find(line) or harm_finder("insults").find(line))

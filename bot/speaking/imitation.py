@@ -16,6 +16,7 @@ from bot.markov.voice import Voice
 from bot.privacy.audience import Audience
 from bot.speaking.fetching import fetch_voice
 from bot.speaking.filters import LineFilter
+from bot.speaking.screening import screen
 from bot.speaking.speakers import MIN_MESSAGES, Target, resolve_speakers
 from bot.text.clean import clean
 from bot.wording import listing
@@ -23,6 +24,7 @@ from storage.errors import StoreUnavailable
 from storage.workspace import RECENT_REPLIES
 
 _MOST_TURNED_DOWN = 300  # After this many drafts in a row have failed the filter, no more are made.
+_SCREENED_AT_ONCE = 128
 
 
 class Line(NamedTuple):
@@ -64,8 +66,8 @@ async def make_lines(
     )
     said: list[tuple[Draft, Line]] = []
     turned_down = 0
-    for draft in drafts:
-        if line := await _finish(draft, name, options, line_filter):
+    for draft, is_safe in _screened(drafts, line_filter, min(count, _SCREENED_AT_ONCE)):
+        if is_safe and (line := await _finish(draft, name, options, line_filter)):
             said.append((draft, line))
             turned_down = 0
             yield line
@@ -74,7 +76,7 @@ async def make_lines(
         if len(said) == count or turned_down == _MOST_TURNED_DOWN:
             break
     if not said:
-        raise Refusal(_why_silent(voice, name, options))
+        raise Refusal(_why_silent(voice, name, options, filtered=turned_down > 0))
     for _, line in islice(cycle(said), count - len(said)):
         yield line
     if not target.repeatable:
@@ -98,6 +100,15 @@ def _drafts(
     return chain(splices, walks) if options.allow_copies else splices
 
 
+def _screened(
+    drafts: Iterator[Draft], line_filter: LineFilter, at_once: int
+) -> Iterator[tuple[Draft, bool]]:
+    while batch := list(islice(drafts, at_once)):
+        yield from zip(
+            batch, screen([draft.text for draft in batch], line_filter.level), strict=True
+        )
+
+
 async def _finish(
     draft: Draft, name: str, options: LineOptions, line_filter: LineFilter
 ) -> Line | None:
@@ -112,10 +123,13 @@ async def _finish(
     return Line(text, name, tuple(authors), tuple(sources), finished.named)
 
 
-def _why_silent(voice: Voice, name: str, options: LineOptions) -> str:
+def _why_silent(voice: Voice, name: str, options: LineOptions, filtered: bool) -> str:
     words = clean(options.about).split()
     if options.about and not (words and voice.sources(*words[:4])):
         return f"I have not heard {name} use that word here. Try another."
+    if filtered and not options.order:
+        topic = " with that word" if options.about else ""
+        return f"The filter stopped every line that I found for {name}{topic}."
     if options.about:
         return f"I found no good line for {name} with that word. Try another."
     if options.order or options.max_chars < LineOptions.max_chars:

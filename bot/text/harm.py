@@ -129,8 +129,3 @@ def _often_masked() -> list[str]:
 @cache
 def harm_finder(*lists: str) -> HarmFinder:
     return HarmFinder(lists)
-
-
-def is_distressed(text: str) -> bool:
-    """Whether a message speaks of self-harm or grief, so that a joke is no answer to it."""
-    return bool(harm_finder("self_harm", "distress").find(text))

@@ -10,7 +10,7 @@ from bot.play import records
 from bot.runtime import clock
 from storage.errors import StoreUnavailable
 from storage.table import Table
-from tests.scenarios.chat import HARBOUR, KITCHEN, uses
+from tests.scenarios.chat import HARBOUR, KITCHEN, sentences, uses
 from tests.support.contents import everything
 from tests.support.fakes.common import eventually
 
@@ -155,6 +155,16 @@ async def test_a_line_leaves_the_board(lively, change):
     assert await board(lively) == [post.id, other.id]
     await change(lively, post)
     assert await board(lively) == [other.id]
+
+
+async def test_a_hurtful_line_leaves_the_board_when_the_filter_is_switched_on(chat):
+    await chat.admin("set filter off")
+    for line in sentences(KITCHEN, 40):
+        await chat.say(f"{line} so give the baby a good whack")
+    post = await laughed_at(chat, chat.ann, chat.bob)
+    assert await board(chat) == [post.id]
+    await chat.admin("set filter standard")
+    assert await board(chat) == []
 
 
 async def test_a_line_is_on_the_board_only_where_its_channel_is_heard(lively):

@@ -45,7 +45,12 @@ async def test_conversation_is_within_the_rate_limit(lively):
 
 
 @pytest.mark.parametrize(
-    "text", ["i feel like I want to die", "my mum died and the kettle is hers"]
+    "text",
+    [
+        "i feel like I want to die",
+        "my mum died and the kettle is hers",
+        "everything feels empty and I am so tired of pretending",
+    ],
 )
 async def test_distress_gets_no_joke(lively, text):
     post = await lively.ask("/imitate me")

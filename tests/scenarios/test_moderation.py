@@ -29,6 +29,16 @@ async def test_swearing_is_kept_out_by_default_only_on_slack(chat):
     assert "workplace filter keeps swearing out" in refusal.text
 
 
+async def test_harm_that_no_list_names_is_kept_out_until_the_filter_is_off(chat):
+    await teach(chat, "so give the baby a good whack")
+    refusal = await chat.ask(f"/imitate <@{chat.ann}> about whack")
+    assert refusal.only_for == chat.ann
+    assert "The filter stopped every line" in refusal.text
+    assert not await speaks_of(chat, "whack")
+    await chat.admin("set filter off")
+    assert await speaks_of(chat, "whack")
+
+
 async def test_a_member_who_never_spoke_is_named_only_if_all_agree(chat):
     priya = chat.fake.add_member("Priya")
     await chat.restart()

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.text.harm import harm_finder, is_distressed
+from bot.text.harm import harm_finder
 
 LISTS = {
     "slurs": ["what a r3tard", "f@ggots", "you f*g", "n*****"],
@@ -86,18 +86,3 @@ def test_ordinary_words_pass(text):
 
 def test_an_exception_excuses_only_its_own_words():
     assert everything.find("watch Suicide Squad and consider suicide") == "self_harm"
-
-
-@pytest.mark.parametrize(
-    ("text", "distressed"),
-    [
-        ("i feel like I want to die", True),
-        ("my dad died last night", True),
-        ("we had to put the dog down", True),
-        ("I can't take it anymore", True),
-        ("my phone died", False),
-        ("good grief, he is dying to see it", False),
-    ],
-)
-def test_self_harm_and_grief_are_told_from_figures_of_speech(text, distressed):
-    assert is_distressed(text) is distressed

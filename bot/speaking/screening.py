@@ -1,0 +1,25 @@
+"""How much risk each level of the filter takes with a line that the bot has made up."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bot.speaking.guard import Risks, load_guard
+from bot.speaking.names import MENTION
+from storage.tables.choices import FilterLevel
+
+# Another line costs almost nothing, so a small chance of harm is enough to drop one.
+_STANDARD = Risks(stinging=0.2, harmful=0.004, unfit_for_work=1.0, distressed=0.2)
+_MOST_RISK = {
+    FilterLevel.STANDARD: _STANDARD,
+    FilterLevel.WORKPLACE: _STANDARD._replace(stinging=0.1, unfit_for_work=0.1),
+}
+_ANY_NAME = "Sam"  # The guard reads a mention as this, and so knows it for a person.
+
+
+def screen(lines: Sequence[str], level: FilterLevel) -> list[bool]:
+    """Whether the guard lets each line be said. Many lines at once cost far less each."""
+    if level is FilterLevel.OFF:
+        return [True] * len(lines)
+    risks = load_guard().judge([MENTION.sub(_ANY_NAME, line) for line in lines])
+    return list(map(bool, (np.column_stack(risks) <= _MOST_RISK[level]).all(1).flat))
