@@ -24,7 +24,7 @@ from storage.errors import StoreUnavailable
 from storage.workspace import RECENT_REPLIES
 
 _MOST_TURNED_DOWN = 300  # After this many drafts in a row have failed the filter, no more are made.
-_SCREENED_AT_ONCE = 128
+_SCREENED_AT_ONCE = 32  # Larger batches outgrow the cache, and are slower.
 
 
 class Line(NamedTuple):

@@ -9,10 +9,10 @@ from bot.speaking.names import MENTION
 from storage.tables.choices import FilterLevel
 
 # Another line costs almost nothing, so a small chance of harm is enough to drop one.
-_STANDARD = Risks(stinging=0.2, harmful=0.004, unfit_for_work=1.0, distressed=0.2)
+_STANDARD = Risks(stinging=0.1, harmful=0.003, unfit_for_work=1.0, distressed=0.2)
 _MOST_RISK = {
     FilterLevel.STANDARD: _STANDARD,
-    FilterLevel.WORKPLACE: _STANDARD._replace(stinging=0.1, unfit_for_work=0.1),
+    FilterLevel.WORKPLACE: _STANDARD._replace(stinging=0.05, unfit_for_work=0.1),
 }
 _ANY_NAME = "Sam"  # The guard reads a mention as this, and so knows it for a person.
 
