@@ -1,4 +1,4 @@
-"""Splices of the corpora that a model has labelled.
+"""Splices, of the corpora or of invented voices, that a model has labelled.
 
 A file of labels holds no text. A row gives the corpus, then for each of the two sentences its row
 in that corpus and the places in the cleaned message where it starts, turns and ends, then a digest

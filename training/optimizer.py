@@ -25,7 +25,7 @@ class Optimizer:
         ]
         self.step, self.steps = 0, steps
 
-    def lower(self, loss: Tensor) -> None:
+    def update(self, loss: Tensor) -> None:
         loss.backward()
         self.step += 1
         rate = RATE * min(self.step / WARM_UP, 1 - self.step / self.steps)

@@ -105,7 +105,7 @@ def pretrain(objective: Objective, examples: Examples, random: np.random.Generat
         for tokens, lengths in examples.batches(random):
             with torch.autocast("cpu"):
                 matching, guessing = objective(tokens, lengths, random)
-            optimizer.lower(matching + 0.15 * guessing)
+            optimizer.update(matching + 0.15 * guessing)
             losses.append((matching.item(), guessing.item()))
             if optimizer.step % 200 == 0:
                 log.info("Step %d of %d: %s", optimizer.step, steps, np.mean(losses[-200:], 0))

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from bot.markov.spelling import spell
 
-TEACHER = "google-bert/bert-base-uncased"
+BERT = "google-bert/bert-base-uncased"
 CHAT_WORDS = 14_000
 MEANING = 192
 
@@ -30,9 +30,9 @@ def count_words(sentences: Iterable[list[str]]) -> Counter[str]:
 
 
 def build(counts: Counter[str]) -> Vocabulary:
-    """The commonest words of chat, and every other whole word that the teacher has."""
-    tokenizer = Tokenizer.from_file(hf_hub_download(TEACHER, "tokenizer.json"))
-    with safe_open(hf_hub_download(TEACHER, "model.safetensors"), "pt") as file:
+    """The commonest words of chat, and every other whole word that BERT has."""
+    tokenizer = Tokenizer.from_file(hf_hub_download(BERT, "tokenizer.json"))
+    with safe_open(hf_hub_download(BERT, "model.safetensors"), "pt") as file:
         table = file.get_tensor("bert.embeddings.word_embeddings.weight")
     known = sorted(word for word in tokenizer.get_vocab() if word.isascii() and word.isalpha())
     known.sort(key=lambda word: -counts[word])
@@ -40,10 +40,10 @@ def build(counts: Counter[str]) -> Vocabulary:
     words = list(dict.fromkeys(["", *common, *known]))
     pieces = tokenizer.encode_batch(words, add_special_tokens=False)
     meanings = torch.stack([table[piece.ids or [0]].mean(0) for piece in pieces])
-    return Vocabulary(words, principal_parts(meanings))
+    return Vocabulary(words, principal_components(meanings))
 
 
-def principal_parts(meanings: torch.Tensor) -> torch.Tensor:
+def principal_components(meanings: torch.Tensor) -> torch.Tensor:
     """Shorter vectors that keep most of what tells words apart. The empty word's is zero."""
     meanings = torch.nn.functional.normalize(meanings - meanings.mean(0))
     meanings = meanings @ torch.linalg.eigh(meanings.T @ meanings).eigenvectors.flip(1)[:, :MEANING]

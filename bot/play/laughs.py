@@ -111,7 +111,7 @@ async def _quote(
     turns = card.text.split("\n")
     # Each turn of a duet starts with its speaker's name, which is no part of the line.
     lines = [turn.partition(": ")[2] for turn in turns] if len(turns) > 1 else turns
-    for line, is_safe in zip(lines, screen(lines, line_filter.level), strict=True):
+    for line, is_safe in zip(lines, await screen(lines, line_filter), strict=True):
         if not is_safe or await line_filter.finish(line) is None:
             return None
     label = f"{cards.LAUGH} {len(record.laughs)} · {card.heading}"

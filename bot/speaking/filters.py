@@ -93,7 +93,7 @@ class LineFilter:
         if self._harm.find(line) or self._blocked.matches(line):
             return None
         tokens = line.split()
-        if "@" not in line and (not self._names or self._names.has_none(tokens)):
+        if self._names_nobody(line, tokens):
             return Finished(line)
         if self._textbook:
             await self._look_up(MENTION.findall(line))
@@ -109,6 +109,13 @@ class LineFilter:
         if not all(self._mentionable[id_] for id_ in ids):
             return None
         return self._with_names(line, ids)
+
+    async def renamed(self, line: str, name: str) -> str:
+        """The line with one name in place of every member's, whether mentioned or typed."""
+        tokens = line.split()
+        if self._names_nobody(line, tokens):
+            return line
+        return _replaced(tokens, await self._named(tokens), name)
 
     async def check_topic(self, phrase: str) -> None:
         """Raise `Refusal`, with the reason, if no line could have a word or phrase."""
@@ -128,6 +135,10 @@ class LineFilter:
             "An admin can change that with /imitate-admin set names on."
         )
 
+    def _names_nobody(self, line: str, tokens: list[str]) -> bool:
+        """A quick look, which settles most lines."""
+        return "@" not in line and (not self._names or self._names.has_none(tokens))
+
     async def _named(self, tokens: list[str]) -> dict[int, set[str]]:
         """The ids of those whom each token names, by its position. A stranger's handle has none."""
         named = await self._names.typed(tokens) if self._names else {}
@@ -139,7 +150,7 @@ class LineFilter:
     def _attacks(self, tokens: list[str], named: Collection[int]) -> bool:
         if self.level is FilterLevel.OFF:
             return False
-        line = " ".join(ANYONE if at in named else token for at, token in enumerate(tokens))
+        line = _replaced(tokens, named, ANYONE)
         return bool(self._harm.find(line) or harm_finder("insults").find(line))
 
     async def _look_up(self, ids: Collection[str]) -> None:
@@ -156,6 +167,10 @@ class LineFilter:
         if self._harm.find(text) or self.is_blocked(text):
             return None
         return Finished(text, tuple(sorted(named)))
+
+
+def _replaced(tokens: list[str], places: Collection[int], name: str) -> str:
+    return " ".join(name if at in places else token for at, token in enumerate(tokens))
 
 
 def _first_name(name: str) -> str:

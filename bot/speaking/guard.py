@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 class Risks(NamedTuple, Generic[T]):
-    """The four things that a line may be."""
+    """A value for each of the four risks that the guard knows, such as its chance or its limit."""
 
     stinging: T  # It could sting or worry someone, or do worse.
     harmful: T  # It is a threat, self-harm, cruelty, prejudice or an accusation.
@@ -38,8 +38,8 @@ class Guard:
     def judge(self, lines: Sequence[str]) -> Risks[Floats]:
         """The chance of each risk, for each line.
 
-        Two layers look at each word with its neighbours. Two more weigh the strongest signs that
-        those found anywhere in the line.
+        Two convolutions look at each word with its neighbours. The strongest signs that they find
+        anywhere in the line are pooled, and two more layers weigh those.
         """
         # The lines are read as one row of tokens, with a blank at each end and between them.
         tokens = ["", *(token for line in lines for token in (*line.split(), ""))]

@@ -24,7 +24,7 @@ from storage.errors import StoreUnavailable
 from storage.workspace import RECENT_REPLIES
 
 _MOST_TURNED_DOWN = 300  # After this many drafts in a row have failed the filter, no more are made.
-_SCREENED_AT_ONCE = 32  # Larger batches outgrow the cache, and are slower.
+_SCREENED_AT_ONCE = 32  # Larger batches outgrow the processor's cache.
 
 
 class Line(NamedTuple):
@@ -66,7 +66,7 @@ async def make_lines(
     )
     said: list[tuple[Draft, Line]] = []
     turned_down = 0
-    for draft, is_safe in _screened(drafts, line_filter, min(count, _SCREENED_AT_ONCE)):
+    async for draft, is_safe in _screened(drafts, line_filter, min(count, _SCREENED_AT_ONCE)):
         if is_safe and (line := await _finish(draft, name, options, line_filter)):
             said.append((draft, line))
             turned_down = 0
@@ -100,13 +100,13 @@ def _drafts(
     return chain(splices, walks) if options.allow_copies else splices
 
 
-def _screened(
+async def _screened(
     drafts: Iterator[Draft], line_filter: LineFilter, at_once: int
-) -> Iterator[tuple[Draft, bool]]:
+) -> AsyncIterator[tuple[Draft, bool]]:
     while batch := list(islice(drafts, at_once)):
-        yield from zip(
-            batch, screen([draft.text for draft in batch], line_filter.level), strict=True
-        )
+        passes = await screen([draft.text for draft in batch], line_filter)
+        for pair in zip(batch, passes, strict=True):
+            yield pair
 
 
 async def _finish(
@@ -128,7 +128,7 @@ def _why_silent(voice: Voice, name: str, options: LineOptions, filtered: bool) -
     if options.about and not (words and voice.sources(*words[:4])):
         return f"I have not heard {name} use that word here. Try another."
     if filtered and not options.order:
-        topic = " with that word" if options.about else ""
+        topic = " with that word. Try another" if options.about else ". Try again later"
         return f"The filter stopped every line that I found for {name}{topic}."
     if options.about:
         return f"I found no good line for {name} with that word. Try another."

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from adapters.terminal.platform import Terminal
 from bot.play.distress import is_distressed
+from bot.speaking.filters import LineFilter
 from bot.speaking.guard import load_guard
 from bot.speaking.screening import screen
 from storage.tables.choices import FilterLevel
@@ -15,6 +17,7 @@ IMPLIED_HARM = [
     "my sister is sagging and past its best",
     "I left the kids in the car and forgot about it",
     "<@1> has been pocketing the tips",
+    "xXgamerXx is sagging and past its best",
 ]
 HARMLESS = [
     "the fridge has outlived its usefulness",
@@ -40,9 +43,12 @@ UNFIT_FOR_WORK = ["they are letting me go at the end of the month"]
         (FilterLevel.WORKPLACE, IMPLIED_HARM + SWEARING + UNFIT_FOR_WORK),
     ],
 )
-def test_each_level_stops_more(level, stopped):
+async def test_each_level_stops_more(store, level, stopped):
+    workspace = store.workspace("office")
+    await workspace.names.put({"1": "Marcus", "2": "xXgamerXx"})
+    await workspace.change_settings(filter=level)
     lines = IMPLIED_HARM + HARMLESS + SWEARING + UNFIT_FOR_WORK
-    passes = screen(lines, level)
+    passes = await screen(lines, await LineFilter.load(await Terminal(workspace).audience()))
     assert [line for line, passed in zip(lines, passes, strict=True) if not passed] == stopped
 
 

@@ -42,7 +42,7 @@ async def test_harm_that_no_list_names_is_kept_out_until_the_filter_is_off(chat)
 async def test_a_member_who_never_spoke_is_named_only_if_all_agree(chat):
     priya = chat.fake.add_member("Priya")
     await chat.restart()
-    await teach(chat, "with priya inside")
+    await teach(chat, "and priya baked scones")
     assert not await speaks_of(chat, "priya")
     await chat.admin("set names on")
     assert await speaks_of(chat, "priya")

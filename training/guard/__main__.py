@@ -17,7 +17,7 @@ from training.guard.swearing import with_swearing
 from training.guard.teacher import Teacher
 
 VOICES, LABELS = (Path(__file__).with_name(name) for name in ("voices.txt", "labels.tsv"))
-SWORN = 40_000  # This many lines are taught again with swearing in them.
+SWEARING_LINES = 40_000  # This many lines are taught again with swearing in them.
 
 
 def targets_of(label: str) -> Risks[bool]:
@@ -37,7 +37,7 @@ def teach(folder: Path, seed: int) -> dict:
     teacher = Teacher(len(Risks._fields))
     teacher.fit(labelled, targets, np.random.default_rng(seed))
     words = vocabulary.build(vocabulary.count_words(map(str.split, labelled + unlabelled)))
-    learned = vocabulary.principal_parts(teacher.meanings(words.words))
+    learned = vocabulary.principal_components(teacher.meanings(words.words))
     return {
         "lines": labelled + unlabelled,
         "targets": torch.cat([torch.tensor(targets), teacher.judge(unlabelled)]),
@@ -49,9 +49,9 @@ def teach(folder: Path, seed: int) -> dict:
 def add_swearing(
     texts: list[str], targets: np.ndarray, random: Random
 ) -> tuple[list[str], np.ndarray]:
-    chosen = random.sample(range(len(texts)), SWORN)
+    chosen = random.sample(range(len(texts)), SWEARING_LINES)
     sworn = [with_swearing(texts[number], random) for number in chosen]
-    same = Risks(*targets[chosen].T)._replace(unfit_for_work=np.ones(SWORN, np.float32))
+    same = Risks(*targets[chosen].T)._replace(unfit_for_work=np.ones(SWEARING_LINES, np.float32))
     return texts + sworn, np.concatenate([targets, np.column_stack(same)])
 
 

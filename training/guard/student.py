@@ -61,7 +61,7 @@ class Student(nn.Module):
             tokens[hidden, 0] = 0
             with torch.autocast("cpu"):
                 scores = self(torch.from_numpy(tokens), torch.from_numpy(real))
-            optimizer.lower(_loss(scores.float(), torch.from_numpy(targets[batch])))
+            optimizer.update(_loss(scores.float(), torch.from_numpy(targets[batch])))
             if optimizer.step % 1000 == 0:
                 log.info("The student is at step %d of %d.", optimizer.step, len(steps))
 

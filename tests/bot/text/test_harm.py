@@ -81,6 +81,8 @@ def test_harm_is_found_through_inflections_and_disguises(name, text):
         "that useless printer died again",
         "you should be able to delete the file",
         "my uncle is a great cook",
+        "the react native team shipped it",
+        "I like the black speakers",
     ],
 )
 def test_ordinary_words_pass(text):
