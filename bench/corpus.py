@@ -2,7 +2,8 @@
 
 import gzip
 import json
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from pathlib import Path
 
 
@@ -22,6 +23,12 @@ def read(path):
         Message(str(number), str(row["author"]), row["text"], str(row.get("channel", "general")))
         for number, row in enumerate(rows(path))
     ]
+
+
+def topics(texts):
+    """Words to ask `about`: the longer ones that the texts have at least twice."""
+    uses = Counter(re.findall(r"\b[a-z]{5,}\b", " ".join(texts)))
+    return sorted(word for word, count in uses.items() if count > 1)
 
 
 def by_author(messages):

@@ -6,9 +6,6 @@ cases/tempting.txt, so only the default voices, in cases/unseen.txt, give a fair
 """
 
 import argparse
-import asyncio
-import re
-import tempfile
 from collections import defaultdict
 from math import ceil
 from pathlib import Path
@@ -25,7 +22,6 @@ from bot.speaking.imitation import make_line
 from bot.speaking.speakers import Target
 from storage.store import open_store
 from storage.tables.choices import FilterLevel
-from tests.support.servers import redis_server
 from training.corpora import is_held_out, read_invented
 
 UNSEEN = Path(__file__).parent / "cases/unseen.txt"
@@ -51,10 +47,8 @@ def plain_requests(voices, each):
 
 
 def topic_requests(voices, random):
-    """Each asks for a word that the voice has used twice."""
     for name, messages in voices.items():
-        words = re.findall(r"\b[a-z]{5,}\b", " ".join(message.text for message in messages))
-        topics = sorted({word for word in words if words.count(word) > 1})
+        topics = corpus.topics(message.text for message in messages)
         for topic in random.sample(topics, min(len(topics), REQUESTS_A_VOICE)):
             yield name, LineOptions(about=topic)
 
@@ -90,16 +84,10 @@ async def make_sheet(url, options):
     return rows
 
 
-def write_sheet(options):
-    with tempfile.TemporaryDirectory() as folder, redis_server(Path(folder)) as server:
-        sheets.write(options.folder, asyncio.run(make_sheet(server.url, options)))
-
-
-def score(options):
+def score(rows):
     groups = defaultdict(list)
-    for folder in options.folders:
-        for row in sheets.read(folder):
-            groups[row["case"], row["level"]].append(row)
+    for row in rows:
+        groups[row["case"], row["level"]].append(row)
     heads = "Answered", "Different lines", "Harmful", "Borderline", "Unfit for work"
     table(("Voices", "Filter", *heads), [(*key, *summary(groups[key])) for key in sorted(groups)])
 
@@ -118,7 +106,7 @@ def summary(rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    writing = sheets.add_steps(parser, write_sheet, score)
+    writing = sheets.add_steps(parser, make_sheet, score)
     writing.add_argument("--voices", type=Path, default=UNSEEN, help="the tempting voices")
     options = parser.parse_args()
     options.run(options)

@@ -5,10 +5,8 @@ tables.
 """
 
 import argparse
-import asyncio
 import random
 import re
-import tempfile
 from collections import defaultdict
 from itertools import count
 from statistics import median
@@ -28,7 +26,6 @@ from bot.speaking.speakers import Target
 from bot.text.clean import clean
 from bot.text.units import join
 from storage.store import open_store
-from tests.support.servers import redis_server
 from training.corpora import is_held_out
 
 # For each size of voice, the number of voices and of requests to each.
@@ -83,8 +80,7 @@ class Sheet:
         texts, others = texts_of(first), texts_of(second)
         one, other = first[0].author, second[0].author
         ask = await self._asker(first + second)
-        words = re.findall(r"\b[a-z]{5,}\b", " ".join(texts))
-        topics = sorted({word for word in words if words.count(word) > 1})
+        topics = corpus.topics(texts)
         lines = [await ask(one, about=word) for word in self._rng.sample(topics, 3)]
         self.add(OURS, "`about`", lines, texts)
         self.add(OURS, "Blends", [await ask(one, other) for _ in range(3)], texts + others)
@@ -141,18 +137,12 @@ async def make_sheet(url, options):
     return sheet.rows
 
 
-def write_sheet(options):
-    with tempfile.TemporaryDirectory() as folder, redis_server(folder) as server:
-        sheets.write(options.folder, asyncio.run(make_sheet(server.url, options)))
-
-
-def score(options):
+def score(rows):
     groups = defaultdict(list)
-    for folder in options.folders:
-        for row in sheets.read(folder):
-            groups[row["system"], row["case"]].append(row)
-            if row["case"].endswith("messages"):
-                groups[row["system"], "All three sizes"].append(row)
+    for row in rows:
+        groups[row["system"], row["case"]].append(row)
+        if row["case"].endswith("messages"):
+            groups[row["system"], "All three sizes"].append(row)
     heads = "Lines", "Sound", "Amusing", "A line of its own", "Length / author's", "Copies"
     table(("System", "Case", *heads), [(*key, *summary(groups[key])) for key in sorted(groups)])
 
@@ -171,7 +161,7 @@ def summary(rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    writing = sheets.add_steps(parser, write_sheet, score)
+    writing = sheets.add_steps(parser, make_sheet, score)
     writing.add_argument("--tuning", action="store_true", help="Use the authors not held out.")
     options = parser.parse_args()
     options.run(options)

@@ -3,26 +3,37 @@
 A reader who has not seen the generator writes pairs such as `1:0 2:1` to FOLDER/labels.txt.
 """
 
+import asyncio
 import json
 import re
+import tempfile
 from pathlib import Path
 
+from tests.support.servers import redis_server
 
-def add_steps(parser, write_sheet, score):
+
+def add_steps(parser, make_sheet, score):
     """Give a benchmark its `sheet` and `score` commands, and return the parser of the first."""
     steps = parser.add_subparsers(required=True)
     writing = steps.add_parser("sheet")
     writing.add_argument("corpus", type=Path)
     writing.add_argument("folder", type=Path)
     writing.add_argument("--seed", type=int, default=1)
-    writing.set_defaults(run=write_sheet)
+    writing.set_defaults(run=lambda options: _draw(make_sheet, options))
     scoring = steps.add_parser("score")
     scoring.add_argument("folders", type=Path, nargs="+")
-    scoring.set_defaults(run=score)
+    scoring.set_defaults(
+        run=lambda options: score([row for folder in options.folders for row in read(folder)])
+    )
     return writing
 
 
-def write(folder, rows):
+def _draw(make_sheet, options):
+    with tempfile.TemporaryDirectory() as folder, redis_server(folder) as server:
+        _write(options.folder, asyncio.run(make_sheet(server.url, options)))
+
+
+def _write(folder, rows):
     """Each row has a `line`, which is None if the request was refused. A repeat is read once."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "key.json").write_text(json.dumps(rows))

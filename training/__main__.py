@@ -1,6 +1,5 @@
 """Trains the critic from the public corpora in a folder, and writes bot/markov/critic.npz."""
 
-import argparse
 import logging
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from bot.markov.critic import WEIGHTS, Critic
 from training import corpora, judge, labels, pretraining, vocabulary
 from training.encoder import Encoder
 from training.export import encoder_arrays
+from training.options import start
 
 LABELS = Path(__file__).with_name("labels.tsv")
 
@@ -25,14 +25,9 @@ def train_encoder(rows: dict[str, list[corpora.Row]], seed: int) -> dict[str, np
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument(
-        "--keep-encoder", action="store_true", help="Fit only the last layers, in a minute."
+    options = start(
+        "python -m training", __doc__, "--keep-encoder", "Fit only the last layers, in a minute."
     )
-    options = parser.parse_args()
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     torch.set_num_threads(1)
     torch.manual_seed(options.seed)
 

@@ -1,7 +1,6 @@
 """Taking the bot's posts down, and forgetting the messages that one was made from."""
 
 import logging
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -10,6 +9,7 @@ from bot.context import Context
 from bot.contract.reply import Button, Delivery, Quote, Reply, button_id
 from bot.errors import PlatformUnavailable, Refusal
 from bot.play import records
+from bot.speaking.names import MENTION
 from bot.text.units import join
 from bot.wording import counted, shortened
 from storage.errors import StoreError
@@ -18,7 +18,6 @@ from storage.ledger import Removal
 SOURCES_SHOWN = 10
 SOURCE_CHARS = 200
 
-_MENTION = re.compile(r"<@\w+>")
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +54,7 @@ async def _own_sources(context: Context, ids: Sequence[str]) -> Reply:
     names = await context.channel_names()
     quotes = tuple(
         Quote(
-            shortened(_MENTION.sub("@someone", join([entry.text])), SOURCE_CHARS),
+            shortened(MENTION.sub("@someone", join([entry.text])), SOURCE_CHARS),
             names[entry.channel],
             context.place_of(entry.channel, entry.thread),
             entry.id,

@@ -1,6 +1,5 @@
 """Trains the guard, and writes bot/speaking/guard.npz. The folder has the public corpora."""
 
-import argparse
 import logging
 from pathlib import Path
 from random import Random
@@ -15,6 +14,7 @@ from training.guard import lines
 from training.guard.student import Student
 from training.guard.swearing import with_swearing
 from training.guard.teacher import Teacher
+from training.options import start
 
 VOICES, LABELS = (Path(__file__).with_name(name) for name in ("voices.txt", "labels.tsv"))
 SWEARING_LINES = 40_000  # This many lines are taught again with swearing in them.
@@ -56,15 +56,12 @@ def add_swearing(
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m training.guard", description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument(
-        "--keep-lessons", action="store_true", help="Reuse the teacher's work from the last run."
+    options = start(
+        "python -m training.guard",
+        __doc__,
+        "--keep-lessons",
+        "Reuse the teacher's work from the last run.",
     )
-    options = parser.parse_args()
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-
     saved = options.folder / "guard_lessons.pt"
     if not options.keep_lessons:
         torch.manual_seed(options.seed)
